@@ -1,0 +1,27 @@
+"""The plugin contracts, the hooks that offer plugins, and their discovery."""
+
+from rlkatas_registry.contracts import Agent, Environment, Exercise, Outcome, Task
+from rlkatas_registry.discovery import Entry, Registry
+from rlkatas_registry.errors import RlkatasError, RlkatasWarning, blame, explain, unknown
+from rlkatas_registry.hooks import hookimpl
+from rlkatas_registry.parameters import Parameter, Range, check_parameters, parameters_of
+
+__all__ = [
+    "Agent",
+    "Entry",
+    "Environment",
+    "Exercise",
+    "Outcome",
+    "Parameter",
+    "Range",
+    "Registry",
+    "RlkatasError",
+    "RlkatasWarning",
+    "Task",
+    "blame",
+    "check_parameters",
+    "explain",
+    "hookimpl",
+    "parameters_of",
+    "unknown",
+]

@@ -1,0 +1,156 @@
+"""What an environment, an agent and an exercise must provide."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from rlkatas_registry.errors import RlkatasError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Outcome(NamedTuple):
+    """One thing that can follow an action. `terminated` ends the episode and its future."""
+
+    probability: float
+    next_state: int
+    reward: float
+    terminated: bool
+
+
+class Environment(ABC):
+    """The rules of a game whose states and actions are numbered from 0.
+
+    The rules keep no state of their own and draw no random numbers: they list what can happen.
+    The constructor's typed keyword arguments are the environment's parameters.
+    """
+
+    n_states: int
+    actions: Sequence[str]
+    max_steps: int | None = None
+
+    aliases: ClassVar[Sequence[str]] = ()
+    """Other names that this environment answers to."""
+    keys: ClassVar[Mapping[str, int]] = {}
+    """The action for each key in `play`: a character, or left, right, up or down."""
+    compilable: ClassVar[bool] = False
+    """True lets numba compile `outcomes` and `is_penalty`. Subclasses must say it again."""
+
+    @abstractmethod
+    def starts(self) -> Sequence[tuple[float, int]]:
+        """Where episodes begin, as (probability, state) pairs."""
+
+    @abstractmethod
+    def outcomes(self, state: int, action: int) -> Sequence[Outcome]:
+        """All that can follow this action, with probabilities that sum to 1."""
+
+    def is_penalty(self, state: int, action: int, next_state: int, reward: float) -> bool:
+        """Whether this step counts as a blunder in the statistics."""
+        return False
+
+    def describe(self, state: int) -> str:
+        """The state in a few words."""
+        return f"state {state}"
+
+    def render(self, state: int) -> str:
+        """The state drawn as text."""
+        return self.describe(state)
+
+    def draw(self, axes: Axes, state: int) -> None:
+        """The state as a picture."""
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, self.render(state), family="monospace", fontsize=16, parse_math=False,
+                  ha="center", va="center", ma="left")  # fmt: skip
+
+    def draw_values(
+        self, figure: Figure, values: NDArray[Any], policy: NDArray[Any], path: Sequence[int]
+    ) -> None:
+        """Each state's value and action as a picture. `path` is the states of one episode."""
+        axes = figure.subplots()
+        axes.plot(values, ".", label="all states")
+        axes.plot(path, values[list(path)], "o", fillstyle="none", label="path taken")
+        axes.set(xlabel="state", ylabel="value")
+        axes.legend()
+
+
+@dataclass(frozen=True)
+class Task:
+    """What an environment tells an agent before the first step."""
+
+    n_states: int
+    n_actions: int
+    n_transitions: int
+    max_steps: int | None
+    deterministic: bool
+    min_reward: float
+    max_reward: float
+    max_step_reward: float
+    """The highest reward of a step that does not end the episode."""
+    _table: Any = field(default=None, repr=False, compare=False)
+
+    @property
+    def table(self) -> Any:
+        """The whole `rlkatas.Table`, which planners alone may read."""
+        if self._table is None:
+            raise RlkatasError(
+                "Only a planner may read task.table. If this agent plans from the rules "
+                "instead of learning from experience, put `planner = True` in its class."
+            )
+        return self._table
+
+
+class Agent(ABC):
+    """A way to choose actions, and to learn from what follows.
+
+    It is built as `Agent(task, rng, **parameters)`, and draws random numbers from `rng` alone.
+    """
+
+    planner: ClassVar[bool] = False
+    """True gives the agent `task.table`."""
+    compilable: ClassVar[bool] = False
+    """True lets numba compile the methods that episodes call. Subclasses must say it again."""
+    runs_on_lists: ClassVar[bool] = False
+    """True promises that those methods use arrays only as they would nested lists (`q[s][a]`),
+    which Python indexes three times as fast. Subclasses must say it again."""
+
+    wants_to_plan: bool = False
+    """Set this while acting or learning, and `plan` is called before the next step."""
+
+    @abstractmethod
+    def act(self, state: int) -> int:
+        """The action to take while training."""
+
+    @abstractmethod
+    def policy(self) -> ArrayLike:
+        """The best known behaviour: an action per state, or states x actions probabilities.
+
+        Asking for it changes nothing and draws no random numbers.
+        """
+
+    def learn(  # noqa: B027
+        self, state: int, action: int, reward: float, next_state: int, terminated: bool
+    ) -> None:
+        """Learn from one step. Reaching the step limit does not set `terminated`."""
+
+    def start_episode(self, episode: int) -> None:  # noqa: B027
+        """Called before each episode. They count from 0."""
+
+    def end_episode(self) -> None:  # noqa: B027
+        """Called after each episode, whether it terminated or met the step limit."""
+
+    def plan(self) -> None:  # noqa: B027
+        """Occasional heavy work. It is never compiled, so it may use any library."""
+
+
+class Exercise(ABC):
+    """A kata, as far as the registry needs to know it. Build one with `rlkatas_dojo.Kata`."""
+
+    @abstractmethod
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """What is wrong with the exercise itself, as (rule, message) pairs."""
