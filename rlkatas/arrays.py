@@ -1,0 +1,12 @@
+"""Short names for array types."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.signedinteger[Any]]
+Flags = NDArray[np.bool_]
+Policy = NDArray[Any]
+"""An action per state, or states x actions probabilities."""

@@ -1,0 +1,111 @@
+"""Turn names, classes and parameters into environments and agents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from rlkatas_registry import (
+    Agent,
+    Entry,
+    Environment,
+    Registry,
+    RlkatasError,
+    blame,
+    check_parameters,
+    parameters_of,
+)
+from rlkatas_registry.parameters import ANY_NAME
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from rlkatas.tables.table import Table
+
+Plugins: TypeAlias = Registry | str | PathLike[str] | Iterable[str | PathLike[str]]
+EnvironmentLike: TypeAlias = "str | type[Environment] | Environment | Table"
+AgentLike: TypeAlias = str | type[Agent]
+Params: TypeAlias = Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A plugin class with checked parameters: all that it takes to build one."""
+
+    name: str
+    plugin: Any
+    params: dict[str, Any]
+
+    def environment(self) -> Environment:
+        with blame(f"The environment {self.name}"):
+            env: Environment = self.plugin(**self.params)
+        return env
+
+    def agent(self, table: Table, rng: Generator) -> Agent:
+        task = table.task(for_planner=self.plugin.planner)
+        with blame(f"The agent {self.name}"):
+            agent: Agent = self.plugin(task, rng, **self.params)
+        return agent
+
+
+def load_plugins(plugins: Plugins = ()) -> Registry:
+    """The installed plugins, together with those in the given files."""
+    if isinstance(plugins, Registry):
+        return plugins
+    return Registry([plugins] if isinstance(plugins, str | PathLike) else plugins)
+
+
+def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
+    """Look up an "environment" or an "agent", given by name or class, and check its parameters."""
+    if isinstance(plugin, str):
+        entry = load_plugins(plugins).find(kind, plugin)
+        name, plugin = entry.name, entry.item
+    elif isinstance(plugin, type) and issubclass(plugin, Agent if kind == "agent" else Environment):
+        name = plugin.__name__
+    else:
+        raise RlkatasError(f"Give the {kind} as a name or as its class, not {plugin!r}.")
+    assert isinstance(plugin, type)
+    with blame(f"The {kind} {name}"):
+        return Recipe(name, plugin, check_parameters(plugin, name, params or {}))
+
+
+def make(env: str | type[Environment], /, *, plugins: Plugins = (), **params: Any) -> Environment:
+    """An environment's rules, as in `make("hanoi", disks=4)`."""
+    return recipe("environment", env, params, plugins).environment()
+
+
+def list_plugins(plugins: Plugins = ()) -> dict[str, list[Any]]:
+    """Every environment and agent with its parameters and origin, and any loading problems."""
+    registry = load_plugins(plugins)
+    return {
+        "environments": [_describe(entry) for entry in registry.entries("environment")],
+        "agents": [_describe(entry) for entry in registry.entries("agent")],
+        "problems": registry.problems,
+    }
+
+
+def _describe(entry: Entry) -> dict[str, Any]:
+    summary = (entry.item.__doc__ or "").strip().partition("\n")[0]
+    try:
+        with blame("Reading its parameters"):
+            parameters = parameters_of(entry.item)
+    except RlkatasError as error:
+        summary, parameters = str(error), {}
+    return {
+        "name": entry.name,
+        "summary": summary,
+        "origin": entry.origin,
+        "parameters": [
+            {
+                "name": parameter.name,
+                "allowed": parameter.allowed,
+                "required": parameter.required,
+                "default": None if parameter.required else parameter.default,
+                "help": parameter.help,
+            }
+            for parameter in parameters.values()
+            if parameter.name != ANY_NAME
+        ],
+    }

@@ -1,0 +1,1 @@
+"""The one episode loop, and training and evaluation on top of it."""

@@ -1,0 +1,154 @@
+"""Run a fixed policy. The agent that it came from takes no part, so nothing can learn."""
+
+import warnings
+from functools import partial
+from os import PathLike
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from rlkatas import files
+from rlkatas.arrays import Policy
+from rlkatas.options import EPISODES, EPSILON, Progress, StepLimit
+from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins, recipe
+from rlkatas.runner.results import Evaluation, Result
+from rlkatas.runner.run import Run, policy_of, streams
+from rlkatas.sampling import pick
+from rlkatas.solver import graph
+from rlkatas.solver.policies import as_policy, with_exploration
+from rlkatas.solver.scores import score
+from rlkatas.solver.solution import Solution, best_fixed_policy
+from rlkatas.tables.building import build_table
+from rlkatas.tables.table import Table
+from rlkatas_registry import Agent, RlkatasError, RlkatasWarning
+
+PolicyLike = AgentLike | Agent | Result | Solution | ArrayLike
+
+
+class Follower(Agent):
+    """Acts as a policy says."""
+
+    compilable = True
+    runs_on_lists = True
+
+    def __init__(self, table: Table, policy: Policy, rng: Generator) -> None:
+        self.rng, self.n_actions = rng, table.n_actions
+        self.actions = policy if policy.ndim == 1 else np.empty(0, np.int64)
+        self.shares = policy.ravel() if policy.ndim == 2 else np.empty(0)
+
+    def act(self, state: int) -> int:
+        if len(self.actions):
+            return int(self.actions[state])
+        first = state * self.n_actions
+        return pick(self.shares, first, first + self.n_actions - 1, self.rng.random()) - first
+
+    def policy(self) -> Policy:
+        return self.actions if len(self.actions) else self.shares.reshape(-1, self.n_actions)
+
+
+def evaluate(
+    env: EnvironmentLike,
+    agent: PolicyLike | None = None,
+    env_params: Params = None,
+    agent_params: Params = None,
+    *,
+    load: files.PathLike | None = None,
+    episodes: int = 100,
+    epsilon: float = 0.0,
+    start: int | None = None,
+    max_steps: StepLimit = "default",
+    seed: int = 0,
+    plugins: Plugins = (),
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Score a policy exactly, and run it for some episodes with a share `epsilon` of random steps.
+
+    The policy comes from the file `load`, or from `agent`: a name, a class, an agent, a result,
+    a solution, an action per state, or a states x actions array of probabilities or values.
+    """
+    episodes, epsilon = EPISODES.check(episodes), EPSILON.check(epsilon)
+    if agent is None and load is None:
+        raise RlkatasError("There is nothing to evaluate. Name an agent, or a file with --load.")
+    table, policy = find_policy(
+        env, agent, env_params, agent_params, load, max_steps, start, seed, plugins, progress
+    )
+    behaviour = with_exploration(table, policy, epsilon)
+    env_rng, agent_rng = streams(seed)
+    run = Run(table, Follower(table, behaviour, agent_rng), "under evaluation", env_rng)
+
+    def on_slice(run: Run) -> None:
+        run.expect_episodes(episodes)
+        if progress:
+            progress("episodes", run.episodes, episodes)
+
+    run.on_slice = on_slice
+    if not (note := never_ends(table, behaviour)):
+        run.advance(episodes)
+    if run.endless:
+        note = f"Stopped: an episode ran for {run.longest_episode:,} steps without ending."
+    return Evaluation(table, policy, score(table, policy), run.history, note)
+
+
+def never_ends(table: Table, policy: Policy) -> str | None:
+    """A report, if there is no step limit and the policy can be caught in a loop."""
+    if table.max_steps is not None:
+        return None
+    chain = table.following(policy)
+    caught = graph.reachable(chain) & np.isinf(graph.distances_to(chain, chain.terminated))
+    if not caught.any():
+        return None
+    return (
+        f"The policy loops for ever from {table.describe(int(caught.argmax()))}, and there is no "
+        "step limit, so no episodes were run. Set --max-steps to run them."
+    )
+
+
+def find_policy(
+    env: EnvironmentLike,
+    agent: PolicyLike | None,
+    env_params: Params,
+    agent_params: Params,
+    load: files.PathLike | None,
+    max_steps: StepLimit,
+    start: int | None,
+    seed: int,
+    plugins: Plugins,
+    progress: Progress | None = None,
+) -> tuple[Table, Policy]:
+    """The table, and the policy that a file or an agent stands for. With neither, the optimal one."""
+    if isinstance(env, str) or isinstance(agent, str):
+        plugins = load_plugins(plugins)
+    by_name = isinstance(agent, str | type)
+    if agent_params and (load is not None or not by_name):
+        raise RlkatasError("Agent parameters cannot change a policy that has already been learned.")
+    if isinstance(agent, PathLike) or (load is not None and agent is not None and not by_name):
+        raise RlkatasError("Give a file as load=PATH, and no other policy with it.")
+    named = recipe("agent", agent, agent_params, plugins) if by_name else None
+    build = partial(build_table, env, max_steps=max_steps, plugins=plugins, progress=progress)
+    if load is not None:
+        from rlkatas.saving.agents import open_saved
+
+        saved = open_saved(load)
+        table = build(saved.env_params(env, env_params, plugins))
+        policy = saved.policy(table)
+    elif named:
+        table = build(env_params)
+        if named.plugin.learn is not Agent.learn:
+            untrained = f"{named.name} is untrained. Train it with --save, then give --load."
+            warnings.warn(untrained, RlkatasWarning, stacklevel=3)
+        policy = policy_of(named.agent(table, streams(seed)[1]), named.name, table)
+    else:
+        table = build(env_params)
+        policy = _given_policy(table, agent)
+    return build_table(table, start=start), policy
+
+
+def _given_policy(table: Table, given: PolicyLike | None) -> Policy:
+    if given is None:
+        return best_fixed_policy(table)
+    if isinstance(given, Agent):
+        return policy_of(given, type(given).__name__, table)
+    array = given.policy if isinstance(given, Result | Solution) else given
+    assert not isinstance(array, type)
+    return as_policy(table, array, "The array", values_too=True)

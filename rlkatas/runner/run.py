@@ -1,0 +1,153 @@
+"""One agent on one table: where the run stands, and what it has recorded."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from rlkatas.arrays import Flags, Floats, Ints, Policy
+from rlkatas.engines import Engine
+from rlkatas.options import SEED, EngineChoice
+from rlkatas.runner import loop
+from rlkatas.solver.policies import as_policy
+from rlkatas.tables.table import Table
+from rlkatas_registry import Agent, RlkatasError, blame
+
+FOR_EVER = 2**62
+SHORT_EPISODE = 10  # a cautious guess at how short episodes get once an agent has learned
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One entry per episode. `terminated` is False where the step limit ended it."""
+
+    steps: Ints
+    returns: Floats
+    penalties: Ints
+    terminated: Flags
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def means(self) -> dict[str, float | None]:
+        """The mean steps, penalties and return of an episode."""
+        columns = {"steps": self.steps, "penalties": self.penalties, "return": self.returns}
+        return {f"mean_{k}": float(v.mean()) if len(v) else None for k, v in columns.items()}
+
+
+def streams(seed: int) -> tuple[Generator, Generator]:
+    """Independent random streams for the environment and the agent."""
+    for_environment, for_agent = np.random.default_rng(SEED.check(seed)).spawn(2)
+    return for_environment, for_agent
+
+
+def policy_of(agent: Agent, name: str, table: Table) -> Policy:
+    """A checked copy of the agent's policy."""
+    with blame(f"The agent {name}"):
+        return as_policy(table, agent.policy(), f"The policy of the agent {name}")
+
+
+class Run:
+    """A run that can be advanced a stretch at a time."""
+
+    def __init__(
+        self,
+        table: Table,
+        agent: Agent,
+        name: str,
+        rng: Generator,
+        engine: EngineChoice = "auto",
+        first_episode: int = 0,
+        check_bounds: bool = False,
+    ) -> None:
+        self.table, self.agent, self.name, self.rng = table, agent, name, rng
+        self.engine = Engine(loop.run_steps, agent, f"The agent {name}", engine, check_bounds)
+        self.first_episode = first_episode
+        self.visited = np.zeros(table.n_states, bool)
+        self.longest_episode = table.max_steps or max(1_000_000, 200 * table.n_rows)
+        """With no step limit, an episode this long is taken to be endless."""
+        self.on_slice: Callable[[Run], None] = lambda _: None
+        """Called before each slice of work, to show progress and to weigh the engines."""
+        self._position = np.array([first_episode, loop.BETWEEN_EPISODES, 0])
+        self._record: list[Any] = [np.zeros(0, t) for t in (np.int64, np.float64, np.int64, bool)]
+        self._table = (
+            table.n_actions, table.max_steps or FOR_EVER, table.start_probability.cumsum(),
+            table.start_state, *map(_frozen, (table.first, table.probability, table.next_state,
+            table.reward, table.terminated, table.penalty)),
+        )  # fmt: skip
+
+    @property
+    def episodes(self) -> int:
+        return int(self._position[loop.EPISODE]) - self.first_episode
+
+    @property
+    def steps(self) -> int:
+        return int(self._position[loop.STEPS])
+
+    @property
+    def steps_into_episode(self) -> int:
+        if self._position[loop.STATE] == loop.BETWEEN_EPISODES:
+            return 0
+        return int(self._record[0][self._position[loop.EPISODE]])
+
+    @property
+    def endless(self) -> bool:
+        return self.steps_into_episode >= self.longest_episode
+
+    @property
+    def history(self) -> History:
+        return History(*(column[self.first_episode :][: self.episodes] for column in self._record))
+
+    def advance(self, episodes: int = FOR_EVER, steps: int = FOR_EVER) -> None:
+        """Go on until the run has this many episodes or steps, or an episode proves endless."""
+        with blame(f"The agent {self.name}"):
+            try:
+                while self.episodes < episodes and self.steps < steps and not self.endless:
+                    self.on_slice(self)
+                    self._take_a_slice(episodes, steps - self.steps)
+                    if self.agent.wants_to_plan:
+                        self._let_the_agent_plan()
+            except loop.InvalidActionError as error:
+                raise self._invalid_action(*error.args) from None
+            finally:
+                self.engine.release()
+
+    def expect_episodes(self, episodes: int, runs_after: int = 0) -> None:
+        """Tell the engine how much work is left, if this and any later runs have that many."""
+        recent = self.history.steps[-min(1000, self.episodes // 4 + 1) :]
+        length = max(recent.mean() if len(recent) else SHORT_EPISODE, self.steps_into_episode)
+        left = episodes - self.episodes + runs_after * episodes
+        self.engine.weigh(left * length, left * min(length, SHORT_EPISODE))
+
+    def _take_a_slice(self, episodes: int, steps: int) -> None:
+        if self._position[loop.EPISODE] >= len(self._record[0]):
+            room = max(1024, min(self.episodes, episodes - self.episodes))
+            size = self._position[loop.EPISODE] + room
+            self._record = [np.pad(column, (0, size - len(column))) for column in self._record]
+        if self.table.max_steps is None:
+            steps = min(steps, self.longest_episode - self.steps_into_episode)
+        last_episode = min(self.first_episode + episodes, len(self._record[0]))
+        place = last_episode, self._position, self.rng
+        self.engine.work(steps, *place, *self._table, *self._record, self.visited)
+
+    def _let_the_agent_plan(self) -> None:
+        self.engine.release()
+        self.agent.wants_to_plan, began = False, time.perf_counter()
+        self.agent.plan()
+        self.engine.seconds += time.perf_counter() - began
+
+    def _invalid_action(self, action: object, state: int) -> RlkatasError:
+        return RlkatasError(
+            f"The agent {self.name} chose the invalid action {action!r} in "
+            f"{self.table.describe(state)}. The actions are 0 to {self.table.n_actions - 1}."
+        )
+
+
+def _frozen(array: Any) -> Any:
+    """A read-only view, so that compiled code sees one type whether or not a table was pickled."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,1 @@
+"""Exact values and optimal policies, computed from a table."""

@@ -1,0 +1,52 @@
+"""Backward induction: the best values when only so many steps are left."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+import numpy as np
+
+from rlkatas.arrays import Floats
+from rlkatas.tables.table import Table
+
+SMALL = 30_000_000  # sweeps x transitions: below this, numpy is quicker than importing scipy
+NEGLIGIBLE = 1e-12
+
+
+def sweeps(
+    table: Table, values: Floats, gamma: float, most: int
+) -> Iterator[tuple[Floats, Floats]]:
+    """Apply the Bellman backup up to `most` times, giving action values and values after each."""
+    backup = _backup(table, gamma, most)
+    for _ in range(most):
+        q = backup(values)
+        values = best_of(q)
+        yield q, values
+
+
+def values_within(table: Table, steps: int, gamma: float = 1.0) -> Floats:
+    """Each state's best expected return in at most `steps` steps."""
+    before = np.zeros(table.n_states)
+    for done, (_, values) in enumerate(sweeps(table, before, gamma, steps), start=1):
+        # No later sweep can change more than this one did.
+        if done % 4 == 0 and np.abs(values - before).max() * (steps - done) <= NEGLIGIBLE:
+            break
+        before = values
+    return values
+
+
+def best_of(q: Floats) -> Floats:
+    """The highest value in each row. `q.max(axis=1)` is slow on rows this short."""
+    best: Floats = reduce(np.maximum, q.T)
+    return best
+
+
+def _backup(table: Table, gamma: float, times: int) -> Callable[[Floats], Floats]:
+    if table.deterministic or times * table.n_transitions <= SMALL:
+        return lambda values: table.action_values(values, gamma)
+    from scipy.sparse import csr_array
+
+    weights = gamma * table.probability * ~table.terminated
+    shape = table.n_rows, table.n_states
+    matrix = csr_array((weights, table.next_state, table.first), shape, copy=True)
+    matrix.eliminate_zeros()  # 0 x inf is not 0
+    return lambda values: (table.expected_reward + matrix @ values).reshape(table.n_states, -1)

@@ -1,0 +1,179 @@
+"""The solver's public face."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlkatas.arrays import Floats, Ints
+from rlkatas.files import PathLike
+from rlkatas.options import GAMMA, Progress, StepLimit
+from rlkatas.plugins import EnvironmentLike, Params, Plugins
+from rlkatas.solver.evaluation import evaluate_policy
+from rlkatas.solver.horizon import sweeps
+from rlkatas.solver.mistakes import Mistakes
+from rlkatas.solver.optimal import Method, best_method, optimise
+from rlkatas.solver.policies import as_policy
+from rlkatas.solver.scores import Score, best_return, finite, optimum, score
+from rlkatas.tables.building import build_table
+from rlkatas.tables.table import Table
+from rlkatas.wording import count, number
+from rlkatas_registry import Parameter, RlkatasError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_TIMED_VALUES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    """The optimal `values` and `policy` at `gamma`, with no step limit."""
+
+    table: Table
+    gamma: float
+    method: Method
+    values: Floats
+    policy: Ints
+
+    @property
+    def value(self) -> float | None:
+        """The mean value of a start, at gamma and with no step limit."""
+        return finite(self.table.from_start(self.values))
+
+    @property
+    def limited_value(self) -> float | None:
+        """The mean value of a start, at gamma and within the step limit."""
+        return finite(best_return(self.table, self.gamma))
+
+    @property
+    def optimal_return(self) -> float | None:
+        """The highest expected undiscounted return within the step limit."""
+        return finite(best_return(self.table))
+
+    @property
+    def q(self) -> Floats:
+        """The optimal action values, states x actions."""
+        return self.table.action_values(self.values, self.gamma)
+
+    def by_steps_left(self) -> tuple[Floats, Ints]:
+        """Optimal values and actions under the step limit, each indexed [steps left, state]."""
+        steps, n_states = self.table.max_steps, self.table.n_states
+        if steps is None or steps * n_states > MAX_TIMED_VALUES:
+            raise RlkatasError(
+                f"by_steps_left needs a step limit, and at most {MAX_TIMED_VALUES:,} steps x states."
+            )
+        values, policy = np.zeros((steps + 1, n_states)), np.zeros((steps + 1, n_states), np.int32)
+        for left, (q, best) in enumerate(sweeps(self.table, values[0], self.gamma, steps), start=1):
+            values[left], policy[left] = best, q.argmax(axis=1)
+        return values, policy
+
+    def save(self, path: PathLike) -> None:
+        """Write the policy and values as a saved agent, for `evaluate` and `replay`."""
+        from rlkatas.saving.agents import save_solution
+
+        save_solution(self, path)
+
+    def plot(self, path: PathLike | None = None) -> Figure:
+        """Draw the values and the policy."""
+        from rlkatas.pictures.states import plot_values
+
+        return plot_values(self.table, self.policy, gamma=self.gamma, path=path)
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, ready for JSON."""
+        return {
+            "environment": self.table.name,
+            "states": self.table.n_states,
+            "max_steps": self.table.max_steps,
+            "method": self.method,
+            "gamma": self.gamma,
+            "value": self.value,
+            "limited_value": self.limited_value,
+            "optimal_return": self.optimal_return,
+        }
+
+    def __repr__(self) -> str:
+        table, at_gamma = self.table, f"Value of the start at gamma {number(self.gamma)}"
+        limit = f"within {count(table.max_steps, 'step')}" if table.max_steps else "with no limit"
+        lines = [
+            f"Solved {table.title}, {count(table.n_states, 'state')}, by {self.method}.",
+            f"Best possible return {limit}: {number(self.optimal_return)}",
+            f"{at_gamma} with no step limit: {number(self.value)}",
+        ]
+        if table.max_steps and self.gamma < 1:
+            lines.append(f"{at_gamma} {limit}: {number(self.limited_value)}")
+        return "\n".join(lines)
+
+
+def solve(
+    env: EnvironmentLike,
+    env_params: Params = None,
+    *,
+    gamma: float = 1.0,
+    max_steps: StepLimit = "default",
+    method: Method | None = None,
+    plugins: Plugins = (),
+    progress: Progress | None = None,
+) -> Solution:
+    """Solve an environment exactly. The method follows from the table's shape unless given."""
+    gamma = GAMMA.check(gamma)
+    method = method and Parameter("method", (Method,)).check(method)
+    table = build_table(env, env_params, max_steps=max_steps, plugins=plugins, progress=progress)
+    values, policy = optimise(table, gamma, method) if method else optimum(table, gamma)
+    if not math.isfinite(table.from_start(values)):
+        raise _no_bound(table, values)
+    return Solution(table, gamma, method or best_method(table, gamma), values.copy(), policy.copy())
+
+
+def best_fixed_policy(table: Table, method: Method | None = None) -> Ints:
+    """The policy to use under the table's step limit, when it cannot watch the clock.
+
+    That is the optimum at gamma 1 if it scores in full. Otherwise a discount stands in for the
+    limit, and the one whose policy scores highest is taken.
+    """
+    steps = table.max_steps or 100
+    candidates = []
+    for gamma in (1.0, 1 - 0.1 / steps, 1 - 1 / steps, max(0.5, 1 - 4 / steps)):
+        _, policy = optimise(table, gamma, method) if method else optimum(table, gamma)
+        earned = score(table, policy)
+        if earned.optimal:
+            return policy
+        candidates.append((earned.earned, policy))
+    return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+def policy_values(table: Table, policy: ArrayLike, gamma: float = 1.0) -> Floats:
+    """Each state's exact value under a policy or Q-table, within the table's step limit."""
+    return evaluate_policy(table, _read(table, policy), GAMMA.check(gamma), table.max_steps)
+
+
+def exact_score(table: Table, policy: ArrayLike) -> Score:
+    """What a policy or Q-table earns from the start, beside the best possible."""
+    return score(table, _read(table, policy))
+
+
+def find_mistakes(table: Table, policy: ArrayLike) -> Mistakes:
+    """The reachable states in which a policy or Q-table chooses wrongly."""
+    return Mistakes(table, _read(table, policy))
+
+
+def _read(table: Table, policy: ArrayLike) -> Ints:
+    return as_policy(table, policy, "The policy", values_too=True)
+
+
+def _no_bound(table: Table, values: Floats) -> RlkatasError:
+    state = next(state for state in table.start_state if not math.isfinite(values[state]))
+    cause = "a loop pays for ever" if values[state] > 0 else "no policy is sure to end the episode"
+    limited = ""
+    if table.max_steps:
+        best = number(best_return(table))
+        limited = f" Within {count(table.max_steps, 'step')} the best return is {best}."
+    return RlkatasError(
+        f"The return of {table.title} has no bound at gamma 1 with no step limit: from "
+        f"{table.describe(state)}, {cause}.{limited} Use a gamma below 1, such as 0.99."
+    )

@@ -1,0 +1,78 @@
+"""The basic rules, without which an environment is not a transition table at all."""
+
+import math
+from collections.abc import Iterator, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from rlkatas.arrays import Flags
+from rlkatas.failures import Failure, failure_at
+from rlkatas.options import MAX_STEPS
+from rlkatas.tables.table import Table
+from rlkatas_registry import Environment, explain
+
+TOLERANCE = 1e-9
+
+
+def size_failures(name: str, env: Environment) -> Iterator[Failure]:
+    """Faults in `n_states`, `actions` and `max_steps`."""
+    n_states, actions = getattr(env, "n_states", None), getattr(env, "actions", None)
+    if not (isinstance(n_states, Integral) and int(n_states) > 0):
+        yield Failure(name, "sizes", "n_states to be a whole number above 0", repr(n_states))
+    is_list = isinstance(actions, Sequence) and not isinstance(actions, str)
+    if not (is_list and actions and all(isinstance(action, str) for action in actions)):
+        yield Failure(name, "sizes", "actions to be a tuple of names", repr(actions))
+    limit: object = env.max_steps
+    if limit is not None and not (isinstance(limit, Integral) and int(limit) > 0):
+        yield Failure(name, "sizes", f"max_steps to be {MAX_STEPS.allowed}", repr(limit))
+
+
+def start_failures(name: str, env: Environment, starts: list[Any]) -> Iterator[Failure]:
+    """Faults in the start distribution."""
+    for start in starts:
+        match start:
+            case (Real() as chance, Integral() as state):
+                if 0 <= float(chance) <= 1 + TOLERANCE and 0 <= int(state) < env.n_states:
+                    continue
+        expected = f"(probability, state from 0 to {env.n_states - 1}) pairs"
+        yield Failure(name, "starts", expected, repr(start))
+        return
+    if abs((total := math.fsum(chance for chance, _ in starts)) - 1) > TOLERANCE:
+        yield Failure(name, "starts", "probabilities that sum to 1", f"a sum of {total:.10g}")
+
+
+def unreadable_row(name: str, env: Environment, row: int, error: BaseException) -> Failure:
+    """Why a row could not be stored: the rules crashed, or gave the wrong kind of thing."""
+    found = explain(error)
+    if found == f"{type(error).__name__}: {error}":  # raised by us, so show what we were given
+        found = f"{env.outcomes(*divmod(row, len(env.actions)))!r:.200}"
+    expected = "a list of Outcome(probability, whole next_state, reward, True or False)"
+    return failure_at(name, env, row, "outcomes", expected, found)
+
+
+def row_failures(table: Table) -> Iterator[Failure]:
+    """Faults in the stored numbers: for each rule, the first row that breaks it."""
+
+    def report(row: int, rule: str, expected: str, found: str) -> Failure:
+        return failure_at(table.name, table.rules, row, rule, expected, found)
+
+    def first(valid: Flags, values: Any, rule: str, expected: str) -> Iterator[Failure]:
+        if not valid.all():
+            entry = int(valid.argmin())
+            row = int(np.searchsorted(table.first, entry, side="right")) - 1
+            yield report(row, rule, expected, str(values[entry]))
+
+    chance, after = table.probability, table.next_state
+    if (empty := table.first[1:] == table.first[:-1]).any():
+        yield report(int(empty.argmax()), "probabilities", "a sum of 1", "no outcome at all")
+        return
+    yield from first(chance > 0, chance, "probabilities", "none below 0")
+    totals = table.by_row(np.add, chance)
+    if (wrong := (totals < 1 - TOLERANCE) | (totals > 1 + TOLERANCE)).any():
+        row = int(wrong.argmax())
+        yield report(row, "probabilities", "a sum of 1", f"a sum of {totals[row]:.10g}")
+    in_range = (after >= 0) & (after < table.n_states)
+    yield from first(in_range, after, "next-state", f"a state from 0 to {table.n_states - 1}")
+    yield from first(np.isfinite(table.reward), table.reward, "rewards", "a finite reward")

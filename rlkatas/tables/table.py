@@ -1,0 +1,181 @@
+"""The sparse transition table that everything else reads."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlkatas.arrays import Flags, Floats, Ints, Policy
+from rlkatas.failures import state_in_words
+from rlkatas_registry import Environment, Outcome, Parameter, Range, RlkatasError, Task
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Every outcome of every action in every state.
+
+    Row `state * n_actions + action` owns the entries `first[row]` up to `first[row + 1]` of
+    `probability`, `next_state`, `reward`, `terminated` and `penalty`. No row is empty.
+    """
+
+    n_states: int
+    actions: Sequence[str]
+    first: Ints
+    probability: Floats
+    next_state: Ints
+    reward: Floats
+    terminated: Flags
+    penalty: Flags
+    start_probability: Floats
+    start_state: Ints
+    max_steps: int | None = None
+    name: str = "table"
+    params: dict[str, Any] = field(default_factory=dict)
+    env: Environment | None = None
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}: {self.n_states:,} states, {self.n_actions} actions>"
+
+    @property
+    def title(self) -> str:
+        """The name with the parameters that were given."""
+        given = ", ".join(f"{key}={value}" for key, value in self.params.items())
+        return f"{self.name} ({given})" if given else self.name
+
+    @property
+    def rules(self) -> Environment:
+        """The environment that the table was built from."""
+        if self.env is None:
+            raise RlkatasError(f"{self.name} is a bare table, with no environment to show.")
+        return self.env
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.actions)
+
+    @property
+    def n_rows(self) -> int:
+        return self.n_states * self.n_actions
+
+    @property
+    def n_transitions(self) -> int:
+        return len(self.next_state)
+
+    @property
+    def deterministic(self) -> bool:
+        return self.n_transitions == self.n_rows
+
+    @cached_property
+    def state(self) -> Ints:
+        """The state that each transition leaves."""
+        per_state = np.diff(self.first[:: self.n_actions])
+        return np.repeat(np.arange(self.n_states, dtype=np.int32), per_state)
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        """The mean reward of each row."""
+        return self.mean_by_row(self.reward)
+
+    @cached_property
+    def max_step_reward(self) -> float:
+        """The highest reward of a step that does not end the episode."""
+        return float(self.reward.max(where=~self.terminated, initial=self.reward.min()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the transitions and starts, in their order."""
+        digest = hashlib.sha256(f"{self.n_states} {self.n_actions}".encode())
+        for whole in (self.first, self.next_state, self.terminated, self.start_state):
+            digest.update(whole.astype("<i4").data)
+        for real in (self.probability, self.reward, self.start_probability):
+            digest.update((real.round(12) + 0.0).astype("<f8").data)  # 1 - 0.9 counts as 0.1
+        return digest.hexdigest()[:16]
+
+    def row(self, state: int, action: int) -> list[Outcome]:
+        """What can follow this action in this state."""
+        action = Parameter("action", (int,), range=Range(0, self.n_actions - 1)).check(action)
+        row = check_state(state, self.n_states) * self.n_actions + action
+        entries = slice(self.first[row], self.first[row + 1])
+        columns = (self.probability, self.next_state, self.reward, self.terminated)
+        return list(map(Outcome, *(column[entries].tolist() for column in columns)))
+
+    def describe(self, state: int) -> str:
+        """The state's number and its description."""
+        return state_in_words(self.env, state)
+
+    def task(self, for_planner: bool = False) -> Task:
+        """What an agent is told."""
+        return replace(self._published, _table=self) if for_planner else self._published
+
+    @cached_property
+    def _published(self) -> Task:
+        sizes = self.n_states, self.n_actions, self.n_transitions, self.max_steps
+        rewards = float(self.reward.min()), float(self.reward.max()), self.max_step_reward
+        return Task(*sizes, self.deterministic, *rewards)
+
+    def starting_at(self, state: int) -> Table:
+        """The same table with one start."""
+        start = np.array([check_state(state, self.n_states, "start")], np.int32)
+        return replace(self, start_state=start, start_probability=np.ones(1))
+
+    def from_start(self, values: Floats) -> float:
+        """The mean of the states' values over the start distribution."""
+        with np.errstate(invalid="ignore"):
+            return float((self.start_probability * values[self.start_state]).sum())
+
+    def by_row(self, combine: np.ufunc, entries: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Combine one value per transition into one per row."""
+        return entries if self.deterministic else combine.reduceat(entries, self.first[:-1])
+
+    def mean_by_row(self, entries: Floats) -> Floats:
+        """Each row's expectation of one value per transition."""
+        return entries if self.deterministic else self.by_row(np.add, self.probability * entries)
+
+    def spread(self, rows: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Repeat one value per row for each of its transitions."""
+        return rows.ravel() if self.deterministic else np.repeat(rows.ravel(), np.diff(self.first))
+
+    def action_values(self, values: Floats, gamma: float = 1.0) -> Floats:
+        """The Bellman backup, states x actions: the reward, plus the next value unless it ended."""
+        target = values[self.next_state]
+        target[self.terminated] = 0.0
+        target *= gamma
+        target += self.reward
+        with np.errstate(invalid="ignore"):
+            return self.mean_by_row(target).reshape(self.n_states, self.n_actions)
+
+    def following(self, policy: Policy) -> Table:
+        """The Markov chain of a policy: a table whose only action is to follow it."""
+        if policy.ndim == 1:
+            rows = np.arange(0, self.n_rows, self.n_actions) + policy
+            shares = np.ones(self.n_states)
+        else:
+            rows = np.flatnonzero(policy)
+            shares = policy.ravel()[rows]
+        sizes = self.first[rows + 1] - self.first[rows]
+        begins = np.cumsum(sizes) - sizes
+        kept = np.repeat(self.first[rows] - begins, sizes) + np.arange(sizes.sum())
+        opens_a_state = np.diff(rows // self.n_actions, prepend=-1) > 0
+        return replace(
+            self,
+            actions=("follow the policy",),
+            first=np.append(begins[opens_a_state], len(kept)),
+            probability=self.probability[kept] * np.repeat(shares, sizes),
+            next_state=self.next_state[kept],
+            reward=self.reward[kept],
+            terminated=self.terminated[kept],
+            penalty=self.penalty[kept],
+        )
+
+
+def check_state(state: object, n_states: int, name: str = "state") -> int:
+    """The state as an int, or an error that gives the allowed range."""
+    return int(Parameter(name, (int,), range=Range(0, n_states - 1)).check(state))
