@@ -1,0 +1,1 @@
+"""The built-in environments. Each file is the rules of one game."""

@@ -1,0 +1,113 @@
+"""The Tower of Hanoi (Lucas, 1883): move every disk from peg 0 to peg 2."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from rlkatas import Environment, Outcome, Range
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from rlkatas import Floats, Ints
+
+MOVES = ((0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1))
+
+
+class Hanoi(Environment):
+    """Move a tower one disk at a time, never putting a disk on a smaller one."""
+
+    actions = tuple(f"{source}>{target}" for source, target in MOVES)
+    compilable = True
+
+    def __init__(
+        self,
+        disks: Annotated[int, Range(1, 14), "there are 3^disks states"] = 3,
+        noise: Annotated[float, Range(0, 1), "the chance that a random move is made instead"] = 0.0,
+        step_reward: Annotated[float, "for a legal move that does not finish"] = -1.0,
+        illegal_reward: Annotated[float | None, "for an illegal move; else step_reward"] = None,
+        goal_reward: Annotated[float, "for the finishing move"] = 100.0,
+    ) -> None:
+        self.disks, self.noise = disks, float(noise)
+        self.step_reward, self.goal_reward = float(step_reward), float(goal_reward)
+        self.illegal_reward = float(step_reward if illegal_reward is None else illegal_reward)
+        self.n_states = 3**disks
+        self.goal = self.n_states - 1
+        self.max_steps = max(200, 10 * 2**disks)
+
+    def encode(self, pegs: Sequence[int]) -> int:
+        """The state's number, from each disk's peg, smallest disk first."""
+        return int("".join(map(str, pegs)), base=3)
+
+    def decode(self, state: int) -> tuple[int, ...]:
+        """Each disk's peg, smallest disk first."""
+        return tuple(state // 3**power % 3 for power in reversed(range(self.disks)))
+
+    def starts(self) -> list[tuple[float, int]]:
+        return [(1.0, 0)]
+
+    def outcomes(self, state: int, action: int) -> list[Outcome]:
+        if state == self.goal:
+            return [Outcome(1.0, state, 0.0, True)]
+        if self.noise == 0:
+            return [self.outcome(1.0, state, action)]
+        slip = self.noise / len(MOVES)
+        return [
+            self.outcome(slip + (1 - self.noise) * (made == action), state, made)
+            for made in range(len(MOVES))
+        ]
+
+    def outcome(self, probability: float, state: int, action: int) -> Outcome:
+        """What the move leads to, and what it pays."""
+        after = self.move(state, action)
+        if after == self.goal:
+            return Outcome(probability, after, self.goal_reward, True)
+        reward = self.illegal_reward if after == state else self.step_reward
+        return Outcome(probability, after, reward, False)
+
+    def move(self, state: int, action: int) -> int:
+        """The state after the move. Of the two pegs' disks, only the smallest may be moved."""
+        source, target = MOVES[action]
+        digit = self.n_states // 3  # the place value of the smallest disk
+        while digit:
+            peg = state // digit % 3
+            if peg == source:
+                return state + (target - source) * digit
+            if peg == target:
+                break
+            digit //= 3
+        return state
+
+    def is_penalty(self, state: int, action: int, next_state: int, reward: float) -> bool:
+        return next_state == state and state != self.goal
+
+    def towers(self, state: int) -> list[list[int]]:
+        """The sizes of the disks on each peg, bottom first. The smallest is 1."""
+        disks = list(enumerate(self.decode(state), start=1))[::-1]
+        return [[size for size, place in disks if place == peg] for peg in range(3)]
+
+    def describe(self, state: int) -> str:
+        return "pegs " + " ".join(str(tower).replace(",", "") for tower in self.towers(state))
+
+    def render(self, state: int) -> str:
+        columns = [
+            ["|"] * (self.disks - len(tower)) + ["=" * (2 * size + 1) for size in tower[::-1]]
+            for tower in self.towers(state)
+        ]
+        levels = [*zip(*columns, strict=True), "012"]
+        width = 2 * self.disks + 3
+        return "\n".join("".join(part.center(width) for part in row).rstrip() for row in levels)
+
+    def draw(self, axes: Axes, state: int) -> None:
+        from rlkatas_envs.pictures.pegs import draw_pegs
+
+        draw_pegs(axes, self.towers(state))
+
+    def draw_values(
+        self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
+    ) -> None:
+        from rlkatas_envs.pictures.pegs import draw_triangle
+
+        draw_triangle(figure, self, values, path)

@@ -1,0 +1,116 @@
+"""Taxi (Dietterich, 2000), with the numbering and rewards of Gym's Taxi-v3."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from rlkatas import Environment, Outcome
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from rlkatas import Floats, Ints
+
+SIZE = 5
+PLACES, LETTERS = ((0, 0), (0, 4), (4, 0), (4, 3)), "RGYB"
+ABOARD = 4  # the passenger's "place" while in the taxi
+WALLS = {(0, 1), (1, 1), (3, 0), (4, 0), (3, 2), (4, 2)}  # the cells with a wall to their east
+
+SOUTH, NORTH, EAST, WEST, PICKUP, DROP_OFF = range(6)
+MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+SIDEWAYS = ((EAST, WEST), (WEST, EAST), (NORTH, SOUTH), (SOUTH, NORTH))
+STEP, DELIVERY, PENALTY = -1.0, 20.0, -10.0
+
+
+class Taxi(Environment):
+    """Fetch a passenger from one of four places, and deliver them to another."""
+
+    aliases = ("Taxi-v3",)
+    actions = ("south", "north", "east", "west", "pickup", "drop-off")
+    keys: ClassVar[Mapping[str, int]] = {
+        "down": SOUTH, "up": NORTH, "right": EAST, "left": WEST, "p": PICKUP, "d": DROP_OFF,
+    }  # fmt: skip
+    n_states = SIZE * SIZE * 5 * 4
+    max_steps = 200
+
+    def __init__(
+        self, rainy: Annotated[bool, "a possible move skids to each side with 0.1"] = False
+    ) -> None:
+        self.rainy = rainy
+
+    @staticmethod
+    def encode(row: int, column: int, passenger: int, destination: int) -> int:
+        """The state's number. Places 0 to 3 are R, G, Y and B; passenger 4 is in the taxi."""
+        return ((row * SIZE + column) * 5 + passenger) * 4 + destination
+
+    @staticmethod
+    def decode(state: int) -> tuple[int, int, int, int]:
+        """The state's row, column, passenger and destination."""
+        rest, destination = divmod(state, 4)
+        cell, passenger = divmod(rest, 5)
+        return *divmod(cell, SIZE), passenger, destination
+
+    def starts(self) -> list[tuple[float, int]]:
+        waiting = [s for s in range(self.n_states) if self.decode(s)[2] not in (ABOARD, s % 4)]
+        return [(1 / len(waiting), state) for state in waiting]
+
+    def outcomes(self, state: int, action: int) -> list[Outcome]:
+        row, column, passenger, destination = self.decode(state)
+        place = PLACES.index((row, column)) if (row, column) in PLACES else None
+        if action == PICKUP and passenger == place:
+            return [Outcome(1.0, self.encode(row, column, ABOARD, destination), STEP, False)]
+        if action == DROP_OFF and passenger == ABOARD and place is not None:
+            after, arrived = self.encode(row, column, place, destination), place == destination
+            return [Outcome(1.0, after, DELIVERY if arrived else STEP, arrived)]
+        if action in (PICKUP, DROP_OFF):
+            return [Outcome(1.0, state, PENALTY, False)]
+        ahead = self.drive(state, action)
+        if not self.rainy:
+            return [Outcome(1.0, ahead, STEP, False)]
+        skids = [state if ahead == state else self.drive(state, side) for side in SIDEWAYS[action]]
+        return [Outcome(0.8, ahead, STEP, False)] + [Outcome(0.1, s, STEP, False) for s in skids]
+
+    def drive(self, state: int, direction: int) -> int:
+        """The state one cell on, or the same state if a wall or the edge is in the way."""
+        row, column, passenger, destination = self.decode(state)
+        down, right = MOVES[direction]
+        on_the_map = 0 <= row + down < SIZE and 0 <= column + right < SIZE
+        if not on_the_map or (right and (row, min(column, column + right)) in WALLS):
+            return state
+        return self.encode(row + down, column + right, passenger, destination)
+
+    def is_penalty(self, state: int, action: int, next_state: int, reward: float) -> bool:
+        return reward == PENALTY
+
+    def describe(self, state: int) -> str:
+        row, column, passenger, destination = self.decode(state)
+        where = "aboard" if passenger == ABOARD else f"at {LETTERS[passenger]}"
+        return f"taxi at row {row}, column {column}; passenger {where}, for {LETTERS[destination]}"
+
+    def render(self, state: int) -> str:
+        row, column, passenger, _ = self.decode(state)
+        cells = {place: f" {letter} " for place, letter in zip(PLACES, LETTERS, strict=True)}
+        if passenger != ABOARD:
+            cells[PLACES[passenger]] = f" {LETTERS[passenger]}*"
+        mark = "*" if passenger == ABOARD else cells.get((row, column), "   ")[1]
+        cells[row, column] = f"[{mark}]"
+        lines = [
+            "".join(cells.get((r, c), "   ") + (":|"[(r, c) in WALLS]) for c in range(SIZE))
+            for r in range(SIZE)
+        ]
+        edge = "+" + "-" * (4 * SIZE - 1) + "+"
+        return "\n".join([edge, *(f"|{line[:-1]}|" for line in lines), edge, self.describe(state)])
+
+    def draw(self, axes: Axes, state: int) -> None:
+        from rlkatas_envs.pictures.streets import draw_taxi
+
+        draw_taxi(axes, *self.decode(state))
+
+    def draw_values(
+        self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
+    ) -> None:
+        from rlkatas_envs.pictures.streets import draw_street_values
+
+        draw_street_values(figure, values, policy, [self.decode(state) for state in path])
