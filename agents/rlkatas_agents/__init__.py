@@ -1,0 +1,1 @@
+"""The built-in agents. Each file shows one algorithm."""

@@ -1,0 +1,25 @@
+"""The settings that an agent uses unless it is given others. They follow from the task alone."""
+
+from typing import Annotated
+
+from rlkatas import Range, Task
+
+Gamma = Annotated[float | None, Range(0, 1), "the discount"]
+
+
+def gamma(task: Task) -> float:
+    """No discount is needed if every step costs. Otherwise only a discount makes haste pay."""
+    if task.max_step_reward < 0:
+        return 1.0
+    return 0.999 if task.deterministic else 0.99
+
+
+def highest_value(task: Task, gamma: float) -> float:
+    """No return is higher. Starting there makes whatever is untried look best."""
+    horizon = 1 / (1 - gamma) if gamma < 1 else task.max_steps or task.n_states
+    return max(task.max_reward, 0.0) + max(task.max_step_reward, 0.0) * horizon
+
+
+def epsilon_decay(task: Task) -> float:
+    """Larger tables get more episodes of exploration."""
+    return 1 / max(2000, task.n_states * task.n_actions)

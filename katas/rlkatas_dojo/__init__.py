@@ -1,0 +1,1 @@
+"""The dojo: katas, their grader, and the commands that learners use."""
