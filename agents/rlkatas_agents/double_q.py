@@ -15,6 +15,7 @@ class DoubleQ(ValueLearner):
 
     compilable = runs_on_lists = True
     keeps_optimism = False
+    memory = 100.0  # each table gets half of the updates, and learns from the other's errors
 
     def __init__(self, task: Task, rng: Generator, **settings: Any) -> None:
         super().__init__(task, rng, **settings)

@@ -27,9 +27,10 @@ class ModelLearner:
         self.seen_next = np.zeros(task.n_transitions, np.int32)
         self.seen_end = np.zeros(task.n_transitions, bool)
 
-    def remember(self, state: int, action: int, reward: float, after: int, ended: bool) -> None:
+    def remember(self, state: int, action: int, reward: float, after: int, ended: bool) -> int:
+        """Count one step, and return the number of its outcome."""
         row = state * self.n_actions + action
-        outcome = self.newest[row]
+        outcome: int = self.newest[row]
         while outcome != NONE and not (
             self.seen_next[outcome] == after
             and self.seen_reward[outcome] == reward
@@ -43,6 +44,7 @@ class ModelLearner:
             self.seen_next[outcome], self.seen_end[outcome] = after, ended
         self.tries[row] += 1
         self.seen_count[outcome] += 1
+        return outcome
 
     def recall(self, row: int, rng: Generator) -> int:
         """One of the row's outcomes, as likely as it has been so far."""

@@ -17,7 +17,7 @@ class MonteCarlo(ValueLearner):
     compilable = runs_on_lists = True
     on_policy = True
     keeps_optimism = False
-    memory = 3.0
+    memory = 10.0
 
     def __init__(self, task: Task, rng: Generator, **settings: Any) -> None:
         super().__init__(task, rng, **settings)

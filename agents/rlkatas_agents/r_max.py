@@ -34,6 +34,9 @@ class RMax(Agent, ModelLearner):
         self.worst_return = min(task.min_reward, 0.0) * task.n_states
         self.visits = np.zeros(task.n_states, int)
         self.planned = np.zeros(task.n_states, int)
+        # The seen outcomes that lead out of each state, chained as the model chains a row's.
+        self.newest_exit = np.full(task.n_states, NONE, np.int32)
+        self.older_exit = np.zeros(task.n_transitions, np.int32)
         self.signpost = np.full(task.n_states, NONE)  # the way to the nearest unknown state
         self.exhausted = np.full(task.n_states, NONE)  # n_seen when no way was found from here
         self.queue, self.came_by, self.searched = (np.zeros(task.n_states, int) for _ in range(3))
@@ -51,7 +54,9 @@ class RMax(Agent, ModelLearner):
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> None:
         self.visits[state] += 1
-        self.remember(state, action, reward, next_state, terminated)
+        outcome = self.remember(state, action, reward, next_state, terminated)
+        if self.seen_count[outcome] == 1 and next_state != state and not terminated:
+            self.older_exit[outcome], self.newest_exit[state] = self.newest_exit[state], outcome
 
     def plan(self) -> None:
         self.planned[:] = self.policy()
@@ -62,29 +67,24 @@ class RMax(Agent, ModelLearner):
 
     def find_the_unknown(self, origin: int) -> None:
         """Signpost the way to the nearest unknown state. If there is none, ask to plan."""
-        self.searches += 1
-        self.queue[0], self.searched[origin] = origin, self.searches
-        done, found = 0, 1
-        while done < found:
-            state = self.queue[done]
-            if self.visits[state] < self.enough:
-                while state != origin:
-                    state, action = divmod(self.came_by[state], self.n_actions)
-                    self.signpost[state] = action
-                return
-            done, found = done + 1, self.queue_what_follows(state, found)
-        for position in range(found):
-            self.exhausted[self.queue[position]] = self.n_seen
-        self.wants_to_plan = True
-
-    def queue_what_follows(self, state: int, found: int) -> int:
-        for row in range(state * self.n_actions, (state + 1) * self.n_actions):
-            outcome = self.newest[row]
-            while outcome != NONE:
-                after = self.seen_next[outcome]
-                if self.searched[after] != self.searches and not self.seen_end[outcome]:
-                    self.searched[after], self.came_by[after] = self.searches, row
-                    self.queue[found] = after
+        self.searches = search = self.searches + 1
+        queue, searched = self.queue, self.searched
+        queue[0], searched[origin], done, found = origin, search, 0, 1
+        while done < found and self.visits[queue[done]] >= self.enough:
+            way_out = self.newest_exit[queue[done]]
+            while way_out != NONE:
+                after = self.seen_next[way_out]
+                if searched[after] != search:
+                    queue[found], searched[after], self.came_by[after] = after, search, way_out
                     found += 1
-                outcome = self.older[outcome]
-        return found
+                way_out = self.older_exit[way_out]
+            done += 1
+        if done == found:
+            for position in range(found):
+                self.exhausted[queue[position]] = self.n_seen
+            self.wants_to_plan = True
+            return
+        state = queue[done]
+        while state != origin:
+            state, action = divmod(self.seen_row[self.came_by[state]], self.n_actions)
+            self.signpost[state] = action

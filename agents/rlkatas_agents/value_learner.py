@@ -46,16 +46,17 @@ class ValueLearner(Agent):
         self.rng, self.random_ties = rng, ties == "random"
         self.gamma = float(defaults.gamma(task) if gamma is None else gamma)
         highest = defaults.highest_value(task, self.gamma)
-        self.q = np.full(
-            (task.n_states, task.n_actions), highest if initial_q is None else initial_q, float
-        )
-        optimism_explores = task.deterministic and self.keeps_optimism and self.q[0, 0] >= highest
-        if epsilon is None and epsilon_min is None and epsilon_decay is None and optimism_explores:
-            epsilon = 0.0
+        highest = defaults.highest_value(task, self.gamma)
+        initial_q = float(highest if initial_q is None else initial_q)
+        self.q = np.full((task.n_states, task.n_actions), initial_q)
+        if epsilon is None and epsilon_min is None and epsilon_decay is None:
+            if task.deterministic and self.keeps_optimism and initial_q >= highest:
+                epsilon = 0.0  # whatever is untried looks best, which is exploration enough
+            else:
+                epsilon, epsilon_min = (0.3 if self.on_policy else 1.0), 0.1
         self._set_schedule(task, epsilon, epsilon_min, epsilon_decay)
         is_noisy = not task.deterministic or (self.on_policy and epsilon != 0)
-        self.alpha = float(alpha or 1.0)
-        self.alpha_falls = alpha is None and is_noisy
+        self.alpha, self.alpha_falls = float(alpha or 1.0), alpha is None and is_noisy
         self.updates = np.zeros(self.q.shape if self.alpha_falls else (0, 0))
 
     def start_episode(self, episode: int) -> None:
@@ -94,11 +95,8 @@ class ValueLearner(Agent):
             vars(self)["epsilon_at"] = CheckedSchedule(start)
             return
         if decay is None:
-            is_constant = start is not None and floor is None
-            decay = 0.0 if is_constant else defaults.epsilon_decay(task)
-        if floor is None:
-            floor = 0.1 if start is None and not self.on_policy else 0.0
+            decay = 0.0 if floor is None else defaults.epsilon_decay(task)
         self.epsilon = self.epsilon_start = float(1.0 if start is None else start)
-        self.epsilon_min, self.epsilon_decay = float(floor), float(decay)
+        self.epsilon_min, self.epsilon_decay = float(floor or 0.0), float(decay)
         if self.epsilon_min > self.epsilon_start:
             raise RlkatasError(f"epsilon_min must be from 0 to epsilon ({start}), not {floor}.")

@@ -38,7 +38,7 @@ class Grid(Environment):
         return [(1 / len(cells), cell) for cell in cells]
 
     def outcomes(self, state: int, action: int) -> list[Outcome]:
-        """On slippery ground, the two directions at right angles are as likely as the chosen one."""
+        """On slippery ground, each side is as likely as the way ahead."""
         directions = ((action - 1) % 4, action, (action + 1) % 4) if self.slippery else (action,)
         return [self.arrive(1 / len(directions), self.neighbour(state, d)) for d in directions]
 

@@ -58,12 +58,14 @@ def optimise(table: Table, gamma: float, method: Method | None = None) -> tuple[
 
 
 def _shortest_paths(table: Table, resting: Flags) -> Floats:
-    """Dijkstra's algorithm. Each path has one ending, so a fee on endings removes negative costs."""
-    goal = table.terminated | resting
-    fee = table.reward.max(where=goal, initial=0.0)
+    """Dijkstra's algorithm. A path has one ending, so a fee on endings removes negative costs."""
+    fee = table.reward.max(where=table.terminated, initial=0.0)
     cost = -table.reward
-    cost[goal] += fee
-    return fee - graph.distances_to(table, goal, cost=cost)
+    cost[table.terminated] += fee
+    values: Floats = fee - graph.distances_to(table, table.terminated, cost=cost)
+    if resting.any():
+        values = np.maximum(values, -graph.distances_to(table, resting, cost=cost))
+    return values
 
 
 def _policy_iteration(
@@ -166,7 +168,7 @@ def _arriving_policy(table: Table, values: Floats, gamma: float, resting: Flags)
     greedy, tied = q.argmax(axis=1), _tied(table, q, values)
     del q  # it can be hundreds of megabytes
     if gamma == 1 and table.max_step_reward < -_rounding(table, values).max():
-        return greedy  # every step costs, so no circle is among the best
+        return np.asarray(greedy)  # every step costs, so no circle is among the best
     policy, arrives = graph.surely_reaching(table, table.terminated, tied)
     rests = resting & np.repeat(np.abs(values) <= _rounding(table, values), table.n_actions)
     if not arrives.all() and rests.any():

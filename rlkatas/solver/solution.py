@@ -65,7 +65,7 @@ class Solution:
         steps, n_states = self.table.max_steps, self.table.n_states
         if steps is None or steps * n_states > MAX_TIMED_VALUES:
             raise RlkatasError(
-                f"by_steps_left needs a step limit, and at most {MAX_TIMED_VALUES:,} steps x states."
+                f"by_steps_left needs a step limit, and steps x states within {MAX_TIMED_VALUES:,}."
             )
         values, policy = np.zeros((steps + 1, n_states)), np.zeros((steps + 1, n_states), np.int32)
         for left, (q, best) in enumerate(sweeps(self.table, values[0], self.gamma, steps), start=1):
@@ -74,7 +74,7 @@ class Solution:
 
     def save(self, path: PathLike) -> None:
         """Write the policy and values as a saved agent, for `evaluate` and `replay`."""
-        from rlkatas.saving.agents import save_solution
+        from rlkatas.saving.writing import save_solution
 
         save_solution(self, path)
 

@@ -48,18 +48,19 @@ def draw_triangle(figure: Figure, hanoi: Hanoi, values: Floats, path: Sequence[i
     shades = np.where(states == hanoi.goal, np.nan, values[states])  # play has ended there
     colours = colormaps["viridis"].with_extremes(bad="0.75")
     dots = axes.scatter(
-        *points.T, s=size**2, c=shades, cmap=colours, norm=cells.scale_for(shades),
+        points[:, 0], points[:, 1], s=size**2, c=shades, cmap=colours, norm=cells.scale_for(shades),
         linewidths=0, plotnonfinite=True,
     )  # fmt: skip
     figure.colorbar(dots, label="value", shrink=0.7)
     for peg, name in enumerate(("start: all on peg 0", "all on peg 1", "goal: all on peg 2")):
-        axes.text(*CORNERS[peg] + (0, 0.05 if peg == 1 else -0.06), name, ha="center", va="center")
+        x, y = CORNERS[peg] + (0, 0.05 if peg == 1 else -0.06)
+        axes.text(x, y, name, ha="center", va="center")
     caption = "Each dot is a state. Neighbours are one legal move apart."
     if hanoi.disks <= 3:
         caption += "\nThe digits are the disks' pegs, smallest disk first."
-        for state, point in enumerate(points):
+        for state, (x, y) in enumerate(points):
             digits = "".join(map(str, hanoi.decode(state)))
-            axes.text(*point, digits, ha="center", va="center", size=9, path_effects=cells.HALO)
+            axes.text(x, y, digits, ha="center", va="center", size=9, path_effects=cells.HALO)
     axes.set(aspect="equal", xlim=(-0.13, 1.13), ylim=(-0.1, 0.96), xticks=[], yticks=[])
     axes.set(xlabel=caption, frame_on=False)
     axes.legend(loc="upper left", frameon=False)
@@ -73,4 +74,4 @@ def positions(states: Ints, disks: int) -> Floats:
         corner = corner_of[np.arange(len(states)), states // 3**rank % 3]
         points += CORNERS[corner] * 2 ** (disks - 1 - rank)
         corner_of = (-corner[:, None] - corner_of) % 3  # each third is mirrored about its corner
-    return points / (2**disks - 1)
+    return points / ((1 << disks) - 1)
