@@ -1,8 +1,10 @@
 from .arrays import Flags as Flags
 from .arrays import Floats as Floats
 from .arrays import Ints as Ints
+from .cli.reply import Reply as Reply
 from .conformance.checks import Report as Report
 from .conformance.checks import check as check
+from .conformance.reference import Difference as Difference
 from .conformance.reference import differences as differences
 from .conformance.suite import conformance_tests as conformance_tests
 from .contracts import Agent as Agent
@@ -48,9 +50,11 @@ from .solver.solution import exact_score as exact_score
 from .solver.solution import find_mistakes as find_mistakes
 from .solver.solution import policy_values as policy_values
 from .solver.solution import solve as solve
+from .sweeps.results import Standing as Standing
 from .sweeps.results import Sweep as Sweep
 from .sweeps.sweeping import sweep as sweep
 from .tables.building import build_table as build_table
 from .tables.table import Table as Table
 from .tables.text import csv_lines as csv_lines
+from .wording import columns as columns
 from .wording import number as number

@@ -23,7 +23,7 @@ class Failure:
         where = f" in {place}" if place else ""
         return (
             f"{self.plugin} breaks the rule '{self.rule}'{where}: "
-            f"expected {self.expected}, found {self.found}."
+            f"expected {self.expected}, found {self.found.rstrip('.')}."
         )
 
 

@@ -1,13 +1,15 @@
 """Write files so that a crash leaves the old one or the new one, never half of either."""
 
+import filecmp
 import itertools
 import os
 import shutil
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rlkatas_registry import RlkatasError
+from rlkatas_registry import RlkatasError, RlkatasWarning
 
 PathLike = str | os.PathLike[str]
 
@@ -26,13 +28,19 @@ def destination(path: PathLike, suffixes: Sequence[str]) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file to write, which takes the place of `path` if all goes well."""
+def replacing(path: Path, keep_old: bool = False) -> Iterator[Path]:
+    """A temporary file to write, which takes the place of `path` if all goes well.
+
+    With `keep_old`, a different file that is there already is backed up first.
+    """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
     try:
         yield draft
+        if keep_old and path.exists() and not filecmp.cmp(path, draft, shallow=False):
+            kept = f"The earlier {path.name} is kept as {back_up(path).name}."
+            warnings.warn(kept, RlkatasWarning, stacklevel=3)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from types import NoneType
-from typing import Any, Literal
+from typing import Literal
 
 from rlkatas_registry import Parameter, Range
 
@@ -20,3 +20,6 @@ SEED = Parameter("seed", (int,), range=Range(0))
 GAMMA = Parameter("gamma", (float,), range=Range(0, 1))
 EPSILON = Parameter("epsilon", (float,), range=Range(0, 1))
 ENGINE = Parameter("engine", (EngineChoice,))
+
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
+REPLAY_SUFFIXES = (".gif", ".txt")

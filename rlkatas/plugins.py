@@ -57,18 +57,22 @@ def load_plugins(plugins: Plugins = ()) -> Registry:
     return Registry([plugins] if isinstance(plugins, str | PathLike) else plugins)
 
 
-def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
-    """Look up an "environment" or an "agent", given by name or class, and check its parameters."""
+def find(kind: str, plugin: object, plugins: Plugins = ()) -> tuple[str, type]:
+    """The name and class of an "environment" or an "agent" that is given as either."""
     if isinstance(plugin, str):
         entry = load_plugins(plugins).find(kind, plugin)
-        name, plugin = entry.name, entry.item
-    elif isinstance(plugin, type) and issubclass(plugin, Agent if kind == "agent" else Environment):
-        name = plugin.__name__
-    else:
-        raise RlkatasError(f"Give the {kind} as a name or as its class, not {plugin!r}.")
-    assert isinstance(plugin, type)
+        return entry.name, entry.item
+    if isinstance(plugin, type) and issubclass(plugin, Agent if kind == "agent" else Environment):
+        offers = load_plugins(plugins).entries(kind)
+        return next((e.name for e in offers if e.item is plugin), plugin.__name__), plugin
+    raise RlkatasError(f"Give the {kind} as a name or as its class, not {plugin!r}.")
+
+
+def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
+    """Look a plugin up, and check its parameters."""
+    name, found = find(kind, plugin, plugins)
     with blame(f"The {kind} {name}"):
-        return Recipe(name, plugin, check_parameters(plugin, name, params or {}))
+        return Recipe(name, found, check_parameters(found, name, params or {}))
 
 
 def make(env: str | type[Environment], /, *, plugins: Plugins = (), **params: Any) -> Environment:

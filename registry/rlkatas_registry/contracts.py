@@ -152,5 +152,5 @@ class Exercise(ABC):
     """A kata, as far as the registry needs to know it. Build one with `rlkatas_dojo.Kata`."""
 
     @abstractmethod
-    def faults(self) -> Iterator[tuple[str, str]]:
-        """What is wrong with the exercise itself, as (rule, message) pairs."""
+    def faults(self) -> Iterator[tuple[str, str, str]]:
+        """What is wrong with the exercise itself, as (rule, expected, found)."""

@@ -77,14 +77,21 @@ class Registry:
         if kind == "environment" and colon:
             family = self.find("family", prefix)
             return Entry(f"{family.name}:{rest}", family.item(rest), family.origin)
-        entries = self.entries(kind)
-        found = [entry for entry in entries if _plain(entry.name) == _plain(name)]
-        found = found or [entry for entry in entries if _plain(name) in _aliases(entry)]
+        found = self._matches(kind, name)
         if len(found) > 1:
             raise RlkatasError(_clash(kind, name, found))
         if not found:
-            raise unknown(kind, name, dict.fromkeys(entry.name for entry in entries))
+            raise unknown(kind, name, dict.fromkeys(entry.name for entry in self.entries(kind)))
         return found[0]
+
+    def offers(self, kind: str, name: str) -> bool:
+        """Whether any plugin answers to this name."""
+        return (kind == "environment" and ":" in name) or bool(self._matches(kind, name))
+
+    def _matches(self, kind: str, name: str) -> list[Entry]:
+        entries = self.entries(kind) if kind in KINDS else []
+        by_name = [entry for entry in entries if _plain(entry.name) == _plain(name)]
+        return by_name or [entry for entry in entries if _plain(name) in _aliases(entry)]
 
     def _register(self, origin: str, load: Callable[[], object]) -> None:
         try:

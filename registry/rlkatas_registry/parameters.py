@@ -117,7 +117,7 @@ def check_parameters(plugin: type, name: str, given: Mapping[str, Any]) -> dict[
     known = parameters_of(plugin)
     checked = {}
     for key, value in given.items():
-        spelled = key if key in known else key.replace("-", "_").lower()
+        spelled = key if key in known else spelling(key)
         if spelled in known:
             try:
                 checked[spelled] = known[spelled].check(value)
@@ -131,6 +131,11 @@ def check_parameters(plugin: type, name: str, given: Mapping[str, Any]) -> dict[
         if parameter.required and parameter.name not in checked:
             raise RlkatasError(f"{name} needs the parameter {parameter.name}: {parameter.allowed}.")
     return checked
+
+
+def spelling(key: str) -> str:
+    """A parameter's name as Python spells it."""
+    return key.strip().replace("-", "_").lower()
 
 
 def _read(argument: inspect.Parameter, constructor: Callable[..., None]) -> Parameter:

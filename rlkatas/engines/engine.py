@@ -8,12 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from rlkatas.engines.interpreted import Interpreted
-from rlkatas.engines.program import NotCompilableError, Program
+from rlkatas.engines.program import NotCompilableError, Program, can_compile
 from rlkatas.options import EngineChoice
 from rlkatas_registry import RlkatasError
 
@@ -25,6 +24,7 @@ IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.7, 0.03, 1.5
 
 # For each plugin class: the seconds and the units of work interpreted so far in this process.
 _interpreted: WeakKeyDictionary[type, tuple[float, int]] = WeakKeyDictionary()
+_switching = [0.0]
 
 
 class Engine:
@@ -50,7 +50,7 @@ class Engine:
         self._call: Callable[..., int] = self._interpreted
         self._slice = FIRST_SLICE
         self._must_compile = self._wants_to_compile = choice == "compiled"
-        self._may_compile = choice == "auto" and vars(type(plugin)).get("compilable", False)
+        self._may_compile = choice == "auto" and can_compile(type(plugin))
 
     def weigh(self, likely: float, at_least: float) -> None:
         """Decide whether to compile, given the units of work that are left."""
@@ -92,8 +92,6 @@ class Engine:
 
     @cached_property
     def _switching_cost(self) -> float:
-        if find_spec("numba") is None:
-            return math.inf
         if self._program.is_loaded:
             return 0.0
         first_use = 0.0 if "rlkatas.engines.compiled" in sys.modules else IMPORT_NUMBA
@@ -102,6 +100,7 @@ class Engine:
     def _compile(self, arguments: tuple[Any, ...]) -> None:
         self._wants_to_compile = self._may_compile = False
         self.release()
+        began = time.perf_counter()
         try:
             self._call = self._program.compile(arguments)
         except NotCompilableError as reason:
@@ -109,6 +108,12 @@ class Engine:
                 raise RlkatasError(f"{self._plugin_name} cannot be compiled: {reason}") from reason
         else:
             self.name, self._slice = "compiled", 1024 * FIRST_SLICE
+        _switching[0] += time.perf_counter() - began
+
+
+def switching_seconds() -> float:
+    """How long this process has spent importing numba, compiling and loading."""
+    return _switching[0]
 
 
 @contextmanager

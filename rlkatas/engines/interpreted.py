@@ -9,7 +9,7 @@ LARGEST_LIST = 5_000_000  # a list takes four times the memory of an array
 
 
 class Interpreted:
-    """Indexing a numpy array makes a slow numpy scalar. Memoryviews and lists give plain numbers."""
+    """Indexing a numpy array makes a slow numpy scalar. Memoryviews and lists do not."""
 
     def __init__(self, loop: Callable[..., int], plugin: object) -> None:
         self._loop, self._plugin = loop, plugin

@@ -23,6 +23,15 @@ class NotCompilableError(Exception):
     """Says why a plugin can only be interpreted."""
 
 
+def has_numba() -> bool:
+    return find_spec("numba") is not None
+
+
+def can_compile(plugin: type) -> bool:
+    """Whether the class itself opts in, and numba is installed."""
+    return bool(vars(plugin).get("compilable")) and has_numba()
+
+
 class Program:
     """The plugin's methods and attributes that the loop can reach, and a key that names them."""
 
@@ -57,7 +66,7 @@ class Program:
         if not vars(type(self.plugin)).get("compilable"):
             raise NotCompilableError("its class does not say `compilable = True`.")
         if not self.is_loaded:
-            if find_spec("numba") is None:
+            if not has_numba():
                 raise NotCompilableError("numba is not installed. Add the `fast` extra of rlkatas.")
             try:
                 from rlkatas.engines.compiled import compile_program

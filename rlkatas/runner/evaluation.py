@@ -116,7 +116,7 @@ def find_policy(
     plugins: Plugins,
     progress: Progress | None = None,
 ) -> tuple[Table, Policy]:
-    """The table, and the policy that a file or an agent stands for. With neither, the optimal one."""
+    """The table, and the policy that a file or an agent stands for. With neither, the best one."""
     if isinstance(env, str) or isinstance(agent, str):
         plugins = load_plugins(plugins)
     by_name = isinstance(agent, str | type)
@@ -127,7 +127,7 @@ def find_policy(
     named = recipe("agent", agent, agent_params, plugins) if by_name else None
     build = partial(build_table, env, max_steps=max_steps, plugins=plugins, progress=progress)
     if load is not None:
-        from rlkatas.saving.agents import open_saved
+        from rlkatas.saving.reading import open_saved
 
         saved = open_saved(load)
         table = build(saved.env_params(env, env_params, plugins))

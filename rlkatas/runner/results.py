@@ -123,7 +123,7 @@ class Training(Result):
 
     def save(self, path: PathLike) -> None:
         """Write the agent to an .npz file. A different file of that name is kept as a backup."""
-        from rlkatas.saving.agents import save_training
+        from rlkatas.saving.writing import save_training
 
         save_training(self, path)
 
@@ -146,12 +146,20 @@ class Training(Result):
             "advice": self.advice,
         }
 
+    def _course(self) -> Iterator[str]:
+        if len(self.scores) > 5:
+            for fifth in range(1, 6):
+                _, steps, earned = next(s for s in self.scores if 5 * s[1] >= fifth * self.steps)
+                yield f"  after {steps:>{len(f'{self.steps:,}')},} steps it scored {number(earned)}"
+
     def __repr__(self) -> str:
         limits = {"budget": stopping.budget(self.table), "longest": self.run.longest_episode}
         return "\n".join(
             [
-                f"Trained {self.run.name} on {self.table.title}: {count(self.episodes, 'episode')}, "
-                f"{count(self.steps, 'step')}, {self.seconds:.2f} s ({self.engine} engine).",
+                f"Trained {self.run.name} on {self.table.title}: "
+                f"{count(self.episodes, 'episode')}, {count(self.steps, 'step')}, "
+                f"{self.seconds:.2f} s ({self.engine} engine).",
+                *self._course(),
                 f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
                 *self._verdict(),
                 *(f"Likely cause: {cause}" for cause in self.advice),

@@ -16,6 +16,7 @@ from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, RlkatasError, blame
 
+CURVES = ("steps", "penalties", "return")
 FOR_EVER = 2**62
 SHORT_EPISODE = 10  # a cautious guess at how short episodes get once an agent has learned
 
@@ -32,10 +33,27 @@ class History:
     def __len__(self) -> int:
         return len(self.steps)
 
+    def binned(self, edges: Ints) -> Floats:
+        """For each of CURVES, its mean over the episodes from each edge up to the next."""
+        columns = (self.steps, self.penalties, self.returns)
+        sums = [np.add.reduceat(column[: edges[-1]], edges[:-1]) for column in columns]
+        return np.asarray(np.array(sums) / np.diff(edges))
+
     def means(self) -> dict[str, float | None]:
         """The mean steps, penalties and return of an episode."""
-        columns = {"steps": self.steps, "penalties": self.penalties, "return": self.returns}
-        return {f"mean_{k}": float(v.mean()) if len(v) else None for k, v in columns.items()}
+        means = self.binned(np.array([0, len(self)]))[:, 0].tolist() if self else [None] * 3
+        return {f"mean_{name}": mean for name, mean in zip(CURVES, means, strict=True)}
+
+
+class BadActionError(RlkatasError):
+    """An agent chose something that is not an action."""
+
+    def __init__(self, agent: str, table: Table, action: object, state: int) -> None:
+        self.action, self.state = action, state
+        super().__init__(
+            f"The agent {agent} chose the invalid action {action!r} in {table.describe(state)}. "
+            f"The actions are 0 to {table.n_actions - 1}."
+        )
 
 
 def streams(seed: int) -> tuple[Generator, Generator]:
@@ -111,9 +129,15 @@ class Run:
                     if self.agent.wants_to_plan:
                         self._let_the_agent_plan()
             except loop.InvalidActionError as error:
-                raise self._invalid_action(*error.args) from None
+                raise BadActionError(self.name, self.table, *error.args) from None
             finally:
                 self.engine.release()
+
+    def cut_episode_short(self) -> None:
+        """Tell the agent that the episode under way is over, as the step limit would."""
+        if self.steps_into_episode:
+            with blame(f"The agent {self.name}"):
+                self.agent.end_episode()
 
     def expect_episodes(self, episodes: int, runs_after: int = 0) -> None:
         """Tell the engine how much work is left, if this and any later runs have that many."""
@@ -138,12 +162,6 @@ class Run:
         self.agent.wants_to_plan, began = False, time.perf_counter()
         self.agent.plan()
         self.engine.seconds += time.perf_counter() - began
-
-    def _invalid_action(self, action: object, state: int) -> RlkatasError:
-        return RlkatasError(
-            f"The agent {self.name} chose the invalid action {action!r} in "
-            f"{self.table.describe(state)}. The actions are 0 to {self.table.n_actions - 1}."
-        )
 
 
 def _frozen(array: Any) -> Any:

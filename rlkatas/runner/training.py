@@ -14,6 +14,7 @@ from rlkatas.runner.run import FOR_EVER, Run
 from rlkatas.runner.trainee import Trainee, new_trainee
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
+from rlkatas.wording import number
 from rlkatas_registry import RlkatasWarning
 
 
@@ -46,19 +47,22 @@ def train(
         table = build(env, env_params, plugins=plugins)
         trainee = new_trainee(learner, table, seed or 0)
     else:
-        from rlkatas.saving.agents import open_saved
+        from rlkatas.saving.reading import open_saved
 
         saved = open_saved(load)
-        table = build(env, saved.env_params(env, env_params, plugins), plugins=plugins)
+        limit = saved.max_steps(env, plugins) if max_steps == "default" else max_steps
+        params = saved.env_params(env, env_params, plugins)
+        table = build(env, params, max_steps=limit, plugins=plugins)
         trainee = saved.resume(learner, table, seed)
     if warning := short_limit(table):
         warnings.warn(warning, RlkatasWarning, stacklevel=2)
 
-    def show(run: Run) -> None:
+    def show(keeper: stopping.Scorekeeper) -> None:
         if progress and episodes:
-            progress("episodes", run.episodes, episodes)
+            progress("episodes", keeper.run.episodes, episodes)
         elif progress:
-            progress("steps", run.steps, stopping.budget(table))
+            so_far = f", scoring {number(keeper.scores[-1][2])}" if keeper.scores else ""
+            progress(f"steps at most{so_far}", keeper.run.steps, stopping.budget(table))
 
     return run_training(table, trainee, episodes, engine, show)
 
@@ -68,7 +72,7 @@ def run_training(
     trainee: Trainee,
     episodes: int | None,
     engine: EngineChoice = "auto",
-    watch: Callable[[Run], None] = lambda _: None,
+    watch: Callable[[stopping.Scorekeeper], None] = lambda _: None,
     find_optimum: bool = False,
     runs_after: int = 0,
 ) -> Training:
@@ -81,7 +85,7 @@ def run_training(
     keeper = stopping.Scorekeeper(run)
 
     def on_slice(run: Run) -> None:
-        watch(run)
+        watch(keeper)
         if episodes:
             run.expect_episodes(episodes, runs_after)
         else:
@@ -94,6 +98,7 @@ def run_training(
         reason = _for(episodes, keeper, find_optimum) if episodes else _until_done(keeper)
     except KeyboardInterrupt:
         reason = "interrupted"
+        run.cut_episode_short()
     policy, score = keeper.score()
     return Training(
         table, policy, score, run.history,

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from rlkatas.arrays import Flags, Floats, Ints, Policy
 from rlkatas.failures import state_in_words
+from rlkatas.wording import settings
 from rlkatas_registry import Environment, Outcome, Parameter, Range, RlkatasError, Task
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -47,8 +48,7 @@ class Table:
     @property
     def title(self) -> str:
         """The name with the parameters that were given."""
-        given = ", ".join(f"{key}={value}" for key, value in self.params.items())
-        return f"{self.name} ({given})" if given else self.name
+        return f"{self.name} ({settings(self.params)})" if self.params else self.name
 
     @property
     def rules(self) -> Environment:

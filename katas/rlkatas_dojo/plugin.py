@@ -1,0 +1,6 @@
+from rlkatas import hookimpl
+
+
+@hookimpl
+def rlkatas_katas():
+    return {}

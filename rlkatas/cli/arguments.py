@@ -1,0 +1,80 @@
+"""The arguments and options that several commands share."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from rlkatas.files import destination
+from rlkatas.options import MAX_STEPS, Progress, StepLimit
+from rlkatas_registry import RlkatasError
+
+Env = Annotated[str, Argument(metavar="ENV", help="An environment: see `rlkatas list`.")]
+EnvParams = Annotated[
+    list[str] | None,
+    Option("-e", "--env-param", metavar="KEY=VALUE", help="Set a parameter of ENV."),
+]
+AgentParams = Annotated[
+    list[str] | None,
+    Option("-a", "--agent-param", metavar="KEY=VALUE", help="Set a parameter of AGENT."),
+]
+Episodes = Annotated[
+    int | None,
+    Option(metavar="N", help="Run exactly N. Otherwise, until the score is optimal or settles."),
+]
+MaxSteps = Annotated[
+    str | None, Option(metavar="N|none", help="The step limit, in place of the environment's.")
+]
+Seed = Annotated[int, Option(metavar="N", help="Fixes everything that is random.")]
+Engine = Annotated[str, Option(metavar="auto|python|compiled", help="It never changes the result.")]
+Start = Annotated[int | None, Option(metavar="STATE", help="Begin in this state.")]
+Load = Annotated[
+    Path | None, Option(metavar="FILE", help="A saved agent (.npz) or a Q-table (.npy).")
+]
+Save = Annotated[Path | None, Option(metavar="FILE.npz", help="Save the result, for --load.")]
+Plot = Annotated[Path | None, Option(metavar="FILE.png", help="Draw it, as .png, .svg or .pdf.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="The most processes to use. Default: all cores.")
+]
+
+
+def pairs(given: list[str] | None) -> dict[str, str]:
+    """KEY=VALUE texts as a dict."""
+    found: dict[str, str] = {}
+    for text in given or []:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise RlkatasError(f"Write a parameter as KEY=VALUE, not {text!r}.")
+        if found.setdefault(key, value) != value:
+            raise RlkatasError(f"{key} is given twice, as {found[key]} and as {value}.")
+    return found
+
+
+def step_limit(text: str | None) -> StepLimit:
+    return "default" if text is None else MAX_STEPS.check(text)
+
+
+def check_output(path: Path | None, suffixes: Sequence[str]) -> None:
+    """Refuse a place that cannot be written before the work, not after it."""
+    if path is not None:
+        destination(path, suffixes)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """A bar on a terminal, and nothing in a pipe."""
+    if not (sys.stderr.isatty() and sys.stdout.isatty()):
+        yield None
+        return
+    from rich import console, progress
+
+    parts = progress.SpinnerColumn(), progress.BarColumn(24), progress.TimeElapsedColumn()
+    terminal = console.Console(stderr=True)
+    with progress.Progress(*parts, "{task.description}", console=terminal, transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda what, done, total: bar.update(
+            task, description=f"{done:,} of {total:,} {what}", completed=done, total=total
+        )

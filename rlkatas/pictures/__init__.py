@@ -1,0 +1,1 @@
+"""Pictures. None of them needs a display."""

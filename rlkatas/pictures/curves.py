@@ -1,0 +1,108 @@
+"""Learning curves. Episodes are averaged in bins, so a million draw as clearly as a hundred."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from rlkatas.arrays import Floats, Ints
+from rlkatas.files import PathLike
+from rlkatas.pictures.figures import Picture, finish
+from rlkatas.runner.run import CURVES
+from rlkatas.wording import number
+
+if TYPE_CHECKING:
+    from rlkatas.runner.results import Training
+    from rlkatas.sweeps.results import Sweep
+
+# Okabe and Ito's palette. Line styles repeat the difference for those who see no colour.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+STYLES = ("-", "--", ":", "-.")
+MOST_CURVES = 12
+POINTS = 300
+LONG = 20_000  # episodes, beyond which a linear axis would squeeze the learning into its edge
+
+
+def plot_training(training: Training, path: PathLike | None = None) -> Figure:
+    """Steps, penalties and return per episode, with the optimum and the exact scores."""
+    figure, panels = _panels(f"{training.run.name} on {training.table.title}")
+    episodes = training.episodes
+    spaced = (
+        np.geomspace(1, episodes, POINTS) if episodes > LONG else np.linspace(0, episodes, POINTS)
+    )
+    edges = np.unique(np.append(0, spaced.round().astype(int)))
+    label = "mean in training" if episodes >= POINTS else "in training"
+    _draw(panels, edges, training.history.binned(edges), None, label, color=COLOURS[0])
+    if scores := [(done, earned) for done, _, earned in training.scores if earned is not None]:
+        style: dict[str, Any] = {"color": COLOURS[1], "markersize": 4, "clip_on": False}
+        panels[-1].plot(*zip(*scores, strict=True), "o", label="exact score of the policy", **style)
+    _complete(figure, panels, [training.optimal_return], episodes > LONG)
+    return finish(figure, path)
+
+
+def plot_sweep(sweep: Sweep, path: PathLike | None = None) -> Figure:
+    """Each setting's mean curves, with 95% confidence bands."""
+    shown = sweep.results[:MOST_CURVES]
+    some = f", best {len(shown)} of {len(sweep.results)} settings" if shown != sweep.results else ""
+    names = ", ".join(dict.fromkeys(standing.agent for standing in shown))
+    figure, panels = _panels(
+        f"{names} on {shown[0].setting.table.name}: means with 95% bands{some}"
+    )
+    for place, standing in enumerate(shown):
+        look = {"color": COLOURS[place % len(COLOURS)], "linestyle": STYLES[place % len(STYLES)]}
+        _draw(
+            panels, standing.edges, standing.curves, standing.bands, sweep.label(standing), **look
+        )
+    longest = max(standing.edges[-1] for standing in shown)
+    _complete(figure, panels, [standing.optimal_return for standing in shown], longest > LONG)
+    return finish(figure, path)
+
+
+def _panels(title: str) -> tuple[Figure, Sequence[Axes]]:
+    figure = Picture(title, 9, 8)
+    panels = figure.subplots(len(CURVES), sharex=True, height_ratios=(1, 1, 1.5))
+    for axes, name in zip(panels, CURVES, strict=True):
+        axes.set_ylabel(f"{name} per episode")
+        axes.grid(color="0.92")
+    panels[-1].set_xlabel("episode")
+    return figure, list(panels)
+
+
+def _draw(
+    panels: Sequence[Axes],
+    edges: Ints,
+    curves: Floats,
+    bands: Floats | None,
+    label: str,
+    **look: Any,
+) -> None:
+    middles = (edges[:-1] + 1 + edges[1:]) / 2
+    marker = "." if len(middles) < 20 else ""
+    for index, (axes, means) in enumerate(zip(panels, curves, strict=True)):
+        axes.plot(middles, means, marker=marker, linewidth=1.4, label=label, **look)
+        if bands is not None:
+            low, high = means - bands[index], means + bands[index]
+            low = low if axes is panels[-1] else np.maximum(low, 0)  # counts are never negative
+            axes.fill_between(middles, low, high, color=look["color"], alpha=0.15, linewidth=0)
+
+
+def _complete(
+    figure: Figure, panels: Sequence[Axes], optima: list[float | None], is_long: bool
+) -> None:
+    returns = panels[-1]
+    for optimum in dict.fromkeys(best for best in optima if best is not None):
+        label = f"optimum, {number(round(optimum, 3))}"
+        returns.axhline(optimum, color="black", linewidth=1, linestyle=(0, (6, 3)), label=label)
+    if is_long:
+        returns.set(xscale="log", xlabel="episode (log scale)")
+    returns.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}" if not is_long else "{x:,.0f}"))
+    legend = figure.legend(
+        handles=returns.lines, loc="outside lower center", ncols=3, frameon=False
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)

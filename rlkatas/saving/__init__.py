@@ -1,0 +1,1 @@
+"""Saved agents: .npz files of arrays and JSON, with no pickle."""

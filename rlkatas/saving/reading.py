@@ -1,0 +1,161 @@
+"""Open a saved agent, or a plain array from anywhere. Nothing is ever unpickled."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rlkatas.arrays import Policy
+from rlkatas.files import PathLike
+from rlkatas.options import StepLimit
+from rlkatas.plugins import EnvironmentLike, Params, Plugins, Recipe, find
+from rlkatas.runner.trainee import Trainee, new_trainee
+from rlkatas.saving.attributes import put_back
+from rlkatas.saving.writing import FORMAT, PREFIX, VERSION
+from rlkatas.solver.policies import as_policy
+from rlkatas.tables.table import Table
+from rlkatas.wording import settings
+from rlkatas_registry import RlkatasError, check_parameters, explain
+
+HOW_TO_SAVE = "Save a states x actions array of numbers with numpy.save, or use --save."
+HEADER = {"environment": str, "env_params": dict, "fingerprint": str, "max_steps": int | None}
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A file's contents. `about` is empty for a plain array."""
+
+    path: Path
+    about: dict[str, Any]
+    arrays: dict[str, Any]
+
+    def env_params(self, env: EnvironmentLike, given: Params, plugins: Plugins) -> Params:
+        """The parameters that it was saved with, except where others are given."""
+        return (
+            {**self.about["env_params"], **(given or {})} if self._is_for(env, plugins) else given
+        )
+
+    def max_steps(self, env: EnvironmentLike, plugins: Plugins) -> StepLimit:
+        return self.about["max_steps"] if self._is_for(env, plugins) else "default"
+
+    def policy(self, table: Table) -> Policy:
+        if self.about and self.about["fingerprint"] != table.fingerprint:
+            raise self._other_table(table)
+        return as_policy(table, self.arrays["policy"], str(self.path), values_too=not self.about)
+
+    def resume(self, recipe: Recipe, table: Table, seed: int | None) -> Trainee:
+        """The agent as it was, with its settings, except where others are given."""
+        self.policy(table)
+        try:
+            self._check_that_it_can_go_on(recipe)
+            about = self.about
+            params = check_parameters(
+                recipe.plugin, recipe.name, about["agent_params"] | recipe.params
+            )
+            recipe = Recipe(recipe.name, recipe.plugin, params)
+            trainee = new_trainee(recipe, table, about["seed"] if seed is None else seed)
+            if seed in (None, about["seed"]):
+                streams = trainee.env_rng.bit_generator, trainee.agent_rng.bit_generator
+                streams[0].state, streams[1].state = about["streams"]
+            arrays = {
+                k.removeprefix(PREFIX): v for k, v in self.arrays.items() if k.startswith(PREFIX)
+            }
+            put_back(trainee.agent, arrays, about["data"])
+            trainee.episodes_before, trainee.loaded_from = (
+                int(about["episodes"]),
+                self.path.resolve(),
+            )
+        except RlkatasError:
+            raise
+        except (KeyError, TypeError, ValueError) as error:
+            raise _damaged(self.path, explain(error)) from error
+        return trainee
+
+    def _is_for(self, env: EnvironmentLike, plugins: Plugins) -> bool:
+        if not self.about or not isinstance(env, str | type):
+            return False
+        return bool(find("environment", env, plugins)[0] == self.about["environment"])
+
+    def _check_that_it_can_go_on(self, recipe: Recipe) -> None:
+        about, instead = self.about, "It can still be given to evaluate and replay."
+        if not about.get("agent"):
+            raise RlkatasError(f"{self.path} holds a policy, but no agent to train on. {instead}")
+        if about["agent"] != recipe.name:
+            raise RlkatasError(
+                f"{self.path} holds the agent {about['agent']}, not {recipe.name}. Name "
+                f"{about['agent']} to go on training it."
+            )
+        if about["unsaved"]:
+            raise RlkatasError(
+                f"Training cannot go on from {self.path}: self.{about['unsaved'][0]} is not made "
+                f"of numbers, arrays and plain containers, so it was not saved. {instead}"
+            )
+        for name in set(about["unsaved_params"]) - set(recipe.params):
+            raise RlkatasError(f"{self.path} could not hold the value of {name}. Give it again.")
+
+    def _other_table(self, table: Table) -> RlkatasError:
+        name, params = self.about["environment"], self.about["env_params"]
+        title = f"{name} ({settings(params)})" if params else name
+        if title == table.title:
+            return RlkatasError(
+                f"The rules or the map of {title} have changed since {self.path} was saved. "
+                "Put them back, or train again."
+            )
+        return RlkatasError(
+            f"{self.path} was saved for {title}, and {table.title} is a different environment. "
+            f"Name {name} with no -e to use it, or train on {table.title}."
+        )
+
+
+def open_saved(source: PathLike) -> Saved:
+    """Read a .npz or .npy file."""
+    path = Path(source).expanduser()
+    arrays = _read_arrays(path)
+    if "about" not in arrays:
+        if len(arrays) != 1:
+            raise RlkatasError(f"{path} holds {len(arrays)} arrays, not one. {HOW_TO_SAVE}")
+        return Saved(path, {}, {"policy": next(iter(arrays.values()))})
+    try:
+        about = json.loads(arrays.pop("about").item())
+        is_newer = about["format"] == FORMAT and about["version"] > VERSION
+        is_whole = "policy" in arrays and all(
+            isinstance(about.get(k, ...), t) for k, t in HEADER.items()
+        )
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise _damaged(path, explain(error)) from error
+    if is_newer:
+        raise RlkatasError(
+            f"{path} has format version {about['version']}. Upgrade rlkatas to read it."
+        )
+    if not is_whole:
+        raise _damaged(path, "a part is missing")
+    return Saved(path, about, arrays)
+
+
+def _read_arrays(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise RlkatasError(f"There is no file {path}. Make one with `train --save`.")
+    with path.open("rb") as file:
+        opening = file.read(6)
+        if opening[:1] == b"\x80":
+            raise RlkatasError(f"{path} is a pickle, which could run code if opened. {HOW_TO_SAVE}")
+        if opening and not opening.startswith((b"PK", b"\x93NUMPY")):
+            raise RlkatasError(f"{path} is not a .npz or .npy file. {HOW_TO_SAVE}")
+        file.seek(0)
+        try:
+            loaded = np.load(file, allow_pickle=False)
+            return {"policy": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+        except Exception as error:  # numpy, zipfile and zlib each have their own
+            if "allow_pickle" in str(error):
+                raise RlkatasError(
+                    f"{path} holds pickled objects, which could run code if opened. {HOW_TO_SAVE}"
+                ) from error
+            raise _damaged(path, str(error)) from error
+
+
+def _damaged(path: Path, cause: str) -> RlkatasError:
+    return RlkatasError(
+        f"{path} is truncated or damaged ({cause}). Copy it again, or save it again."
+    )

@@ -1,0 +1,75 @@
+"""Write a saved agent. docs/files.md describes the format."""
+
+import json
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+
+from rlkatas.files import PathLike, destination, replacing
+from rlkatas.runner.results import Training
+from rlkatas.saving.attributes import take_apart
+from rlkatas.solver.solution import Solution
+from rlkatas.tables.table import Table
+
+FORMAT, VERSION = "rlkatas-agent", 1
+PREFIX = "agent."  # of the arrays that are the agent's attributes
+
+
+def save_training(training: Training, path: PathLike) -> None:
+    """The policy, and all that it takes to go on training."""
+    trainee = training.trainee
+    arrays, data, unsaved = take_apart(trainee)
+    params, unsaved_params = _split(trainee.recipe.params)
+    about = {
+        "agent": trainee.recipe.name,
+        "agent_params": params,
+        "seed": trainee.seed,
+        "episodes": trainee.episodes_before + training.episodes,
+        "streams": [rng.bit_generator.state for rng in (trainee.env_rng, trainee.agent_rng)],
+        "data": data,
+        "unsaved": unsaved,
+        "unsaved_params": unsaved_params,
+    }
+    arrays = {PREFIX + name: array for name, array in arrays.items()} | {"policy": training.policy}
+    _write(path, training.table, about, arrays, trainee.loaded_from)
+
+
+def save_solution(solution: Solution, path: PathLike) -> None:
+    """The optimal policy and its values."""
+    about = {"agent": None, "gamma": solution.gamma}
+    _write(path, solution.table, about, {"policy": solution.policy, "values": solution.values})
+
+
+def _write(
+    path: PathLike,
+    table: Table,
+    about: dict[str, Any],
+    arrays: dict[str, Any],
+    successor_of: Path | None = None,
+) -> None:
+    target = destination(path, [".npz"])
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "environment": table.name,
+        "env_params": _split(table.params)[0],
+        "max_steps": table.max_steps,
+        "fingerprint": table.fingerprint,
+    }
+    text = np.array(json.dumps(header | about).encode())
+    with replacing(target, target.resolve() != successor_of) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, about=text, **arrays)
+
+
+def _split(params: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The parameters that JSON can hold, and the names of the rest."""
+    plain, rest = {}, []
+    for name, value in params.items():
+        try:
+            plain[name] = json.loads(
+                json.dumps(str(value) if isinstance(value, PurePath) else value)
+            )
+        except TypeError:
+            rest.append(name)
+    return plain, rest

@@ -1,0 +1,163 @@
+"""What a sweep found: means over runs, with 95% confidence intervals."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rlkatas.arrays import Floats, Ints
+from rlkatas.files import PathLike
+from rlkatas.sweeps.grid import Setting
+from rlkatas.sweeps.one_run import Record
+from rlkatas.wording import columns, count, number, settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+AVERAGED = ("greedy_return", "steps_to_optimal", "mean_steps", "mean_penalties", "mean_return")
+
+
+class Standing:
+    """One setting's runs. A mean is None unless every run has the figure."""
+
+    def __init__(
+        self, setting: Setting, records: Iterable[tuple[int, Record]], edges: Ints
+    ) -> None:
+        self.setting, self.agent, self.params = setting, setting.agent.name, setting.params
+        self.runs: list[dict[str, Any]] = []
+        sums, squares = np.zeros((2, 3, len(edges) - 1))
+        for seed, record in records:
+            self.runs.append({"seed": seed, **record.figures})
+            bins = min(sums.shape[1], record.curves.shape[1])  # those that every run reached
+            sums = sums[:, :bins] + record.curves[:, :bins]
+            squares = squares[:, :bins] + record.curves[:, :bins] ** 2
+        n = max(len(self.runs), 1)
+        self.edges, self.curves = edges[: sums.shape[1] + 1], sums / n
+        self.bands: Floats = _margin(n) * np.sqrt(np.maximum(squares / n - self.curves**2, 0))
+
+    def __getattr__(self, name: str) -> float | None:
+        if name not in AVERAGED:
+            raise AttributeError(name)
+        return self.estimate(name)[0]
+
+    @property
+    def optimal_return(self) -> float | None:
+        best: float | None = self.runs[0]["optimal_return"]
+        return best
+
+    @property
+    def reached_optimum(self) -> int:
+        """How many runs were optimal at some point."""
+        return sum(run["steps_to_optimal"] is not None for run in self.runs)
+
+    def estimate(self, name: str) -> tuple[float | None, float | None]:
+        """The mean, and half the width of its interval. Steps to the optimum count where known."""
+        values = [run[name] for run in self.runs if run[name] is not None]
+        if not values or (len(values) < len(self.runs) and name != "steps_to_optimal"):
+            return None, None
+        if min(values) == max(values):
+            return values[0], 0.0 if len(values) > 1 else None
+        return math.fsum(values) / len(values), _margin(len(values)) * float(np.std(values))
+
+    def rank(self) -> tuple[float, ...]:
+        """Nearest the optimum first; then the soonest there, then the shortest episodes."""
+        earned = -math.inf if self.greedy_return is None else self.greedy_return
+        shortfall = round((self.optimal_return or 0.0) - earned, 9)
+        return shortfall, -self.reached_optimum, self.steps_to_optimal or 0, self.mean_steps or 0
+
+    def summary(self) -> dict[str, Any]:
+        figures: dict[str, Any] = {
+            "agent": self.agent,
+            "params": self.params,
+            "runs": len(self.runs),
+        }
+        for name in AVERAGED:
+            figures[name], figures[f"{name}_ci"] = self.estimate(name)
+        return figures | {
+            "optimal_return": self.optimal_return,
+            "reached_optimum": self.reached_optimum,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    """The outcome of `sweep`. `results` is ranked, best first."""
+
+    results: list[Standing]
+    failures: list[str]
+    reused: int
+    interrupted: bool
+
+    def label(self, standing: Standing) -> str:
+        """What sets this setting apart from the others."""
+        varied = {
+            name: value
+            for name, value in standing.params.items()
+            if any(other.params.get(name, value) != value for other in self.results)
+        }
+        one_agent = all(other.agent == standing.agent for other in self.results)
+        return (
+            settings(varied)
+            if varied and one_agent
+            else f"{standing.agent} {settings(varied)}".strip()
+        )
+
+    def plot(self, path: PathLike | None = None) -> Figure:
+        """Draw the mean curves with their confidence bands."""
+        from rlkatas.pictures.curves import plot_sweep
+
+        return plot_sweep(self, path)
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, ready for JSON."""
+        return {
+            "results": [standing.summary() for standing in self.results],
+            "failures": self.failures,
+            "reused": self.reused,
+            "interrupted": self.interrupted,
+        }
+
+    def __repr__(self) -> str:
+        rows = [("", "setting", "exact score", "optimum", "steps to optimum", "mean steps")]
+        for place, standing in enumerate(self.results, start=1):
+            reached = f"{standing.reached_optimum} of {len(standing.runs)}"
+            when = f"{_cell(standing, 'steps_to_optimal', 0)} ({reached})"
+            rows.append((
+                str(place), self.label(standing), _cell(standing, "greedy_return", 3),
+                number(standing.optimal_return and round(standing.optimal_return, 3)),
+                when if standing.reached_optimum else "not reached",
+                _cell(standing, "mean_steps", 1),
+            ))  # fmt: skip
+        runs = count(sum(len(standing.runs) for standing in self.results), "run")
+        reused = f", {self.reused:,} of them from an earlier sweep" if self.reused else ""
+        lines = [columns(rows), f"Means with 95% confidence intervals. {runs} in all{reused}."]
+        lines += [f"Failed: {failure}" for failure in self.failures[:5]]
+        if len(self.failures) > 5:
+            lines.append(f"{count(len(self.failures), 'run')} failed in all.")
+        if self.interrupted:
+            lines.append("Interrupted. With --out, the same command goes on from here.")
+        return "\n".join(lines)
+
+
+def _cell(standing: Standing, name: str, decimals: int) -> str:
+    mean, margin = standing.estimate(name)
+    if mean is None:
+        return number(None)
+    return number(round(mean, decimals)) + (
+        f" ± {number(round(margin, decimals))}" if margin else ""
+    )
+
+
+@cache
+def _margin(n: int) -> float:
+    """Student's 95% interval for a mean of n, in standard deviations of the sample."""
+    if n < 2:
+        return 0.0
+    from scipy.special import stdtrit
+
+    return float(stdtrit(n - 1, 0.975)) / math.sqrt(n - 1)

@@ -1,0 +1,79 @@
+"""Keep each finished run on disk at once, so that memory stays flat and a sweep can resume."""
+
+import json
+import sqlite3
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from rlkatas.engines.digest import Digest
+from rlkatas.runner.loop import run_steps
+from rlkatas.sweeps.grid import Setting
+from rlkatas.sweeps.one_run import Record
+from rlkatas.tables.table import Table
+from rlkatas_registry import RlkatasError
+
+VERSION = 1
+
+
+class Store:
+    """An SQLite file of records by key and seed. With no path it is temporary."""
+
+    def __init__(self, path: Path | None) -> None:
+        try:
+            self._database = sqlite3.connect(path or "", isolation_level=None, timeout=30)
+            [found] = self._database.execute("PRAGMA user_version").fetchone()
+            if found > VERSION:
+                raise RlkatasError(f"{path} has format version {found}. Upgrade rlkatas to use it.")
+            self._database.executescript(
+                f"""
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                PRAGMA user_version = {VERSION};
+                CREATE TABLE IF NOT EXISTS runs
+                    (key TEXT, seed TEXT, figures TEXT, curves BLOB, PRIMARY KEY (key, seed));
+                """
+            )
+        except sqlite3.Error as error:
+            raise RlkatasError(
+                f"Cannot use {path}: {error}. Move it away to begin afresh."
+            ) from error
+
+    def seeds(self, key: str) -> set[int]:
+        return {
+            int(seed)
+            for [seed] in self._database.execute("SELECT seed FROM runs WHERE key = ?", [key])
+        }
+
+    def put(self, key: str, seed: int, record: Record) -> None:
+        row = key, str(seed), json.dumps(record.figures), record.curves.astype("<f8").tobytes()
+        self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", row)
+
+    def get(self, key: str, seed: int) -> Record | None:
+        query = "SELECT figures, curves FROM runs WHERE key = ? AND seed = ?"
+        row = self._database.execute(query, [key, str(seed)]).fetchone()
+        return (
+            Record(json.loads(row[0]), np.frombuffer(row[1], "<f8").reshape(3, -1)) if row else None
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def table_key(table: Table) -> str:
+    """Changes with the table, its step limit or the environment's code."""
+    return _with_sources(Digest(table.fingerprint, table.penalty, table.max_steps, type(table.env)))
+
+
+def setting_key(setting: Setting, of_table: str, episodes: int | None) -> str:
+    """Changes with anything that could change a run's result, except its seed."""
+    agent, kit = setting.agent, (run_steps, version("rlkatas"), np.__version__)
+    return _with_sources(
+        Digest(of_table, agent.plugin, sorted(agent.params.items()), episodes, kit)
+    )
+
+
+def _with_sources(digest: Digest) -> str:
+    sources = sorted(Path(file).read_bytes() for file in digest.files if Path(file).is_file())
+    return str(Digest(str(digest), sources))
