@@ -2,6 +2,7 @@ from .arrays import Flags as Flags
 from .arrays import Floats as Floats
 from .arrays import Ints as Ints
 from .cli.reply import Reply as Reply
+from .cli.reply import Session as Session
 from .conformance.checks import Report as Report
 from .conformance.checks import check as check
 from .conformance.reference import Difference as Difference
@@ -33,6 +34,7 @@ from .plugins import load_plugins as load_plugins
 from .plugins import make as make
 from .replays import Episode as Episode
 from .replays import replay as replay
+from .replays import screen as screen
 from .runner.evaluation import evaluate as evaluate
 from .runner.results import Evaluation as Evaluation
 from .runner.results import Training as Training
@@ -41,6 +43,7 @@ from .runner.training import train as train
 from .scaffolding import new as new
 from .simulator import Simulator as Simulator
 from .simulator import Step as Step
+from .solver.graph import reachable as reachable
 from .solver.mistakes import Mistake as Mistake
 from .solver.optimal import optimise as optimise
 from .solver.scores import Score as Score

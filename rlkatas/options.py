@@ -15,6 +15,7 @@ Progress = Callable[[str, int, int], None]
 """Called now and then with what is being counted, how many are done, and how many there may be."""
 
 EPISODES = Parameter("episodes", (int,), range=Range(1, 50_000_000))
+BUDGET = Parameter("budget", (int,), range=Range(1, 10**12))
 MAX_STEPS = Parameter("max_steps", (int, NoneType, Literal["none"]), range=Range(1, 10_000_000))
 SEED = Parameter("seed", (int,), range=Range(0))
 GAMMA = Parameter("gamma", (float,), range=Range(0, 1))

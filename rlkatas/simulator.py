@@ -35,7 +35,7 @@ class Simulator:
     ) -> None:
         if not isinstance(env, Environment):
             env = recipe("environment", env, env_params, plugins).environment()
-        self.env = env
+        self.env, self.n_states, self.n_actions = env, env.n_states, len(env.actions)
         self.max_steps = env.max_steps if max_steps == "default" else MAX_STEPS.check(max_steps)
         self.rng = np.random.default_rng(SEED.check(seed))
         self.reset()

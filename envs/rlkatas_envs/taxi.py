@@ -86,8 +86,11 @@ class Taxi(Environment):
 
     def describe(self, state: int) -> str:
         row, column, passenger, destination = self.decode(state)
+        taxi, goal = f"taxi at row {row}, column {column}", LETTERS[destination]
+        if passenger == destination:
+            return f"{taxi}; passenger delivered to {goal}"
         where = "aboard" if passenger == ABOARD else f"at {LETTERS[passenger]}"
-        return f"taxi at row {row}, column {column}; passenger {where}, for {LETTERS[destination]}"
+        return f"{taxi}; passenger {where}, for {goal}"
 
     def render(self, state: int) -> str:
         row, column, passenger, _ = self.decode(state)

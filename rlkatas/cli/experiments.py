@@ -18,6 +18,9 @@ def train(
     env_params: arg.EnvParams = None,
     agent_params: arg.AgentParams = None,
     episodes: arg.Episodes = None,
+    budget: Annotated[
+        int | None, Option(metavar="STEPS", help="Give up after about this many.")
+    ] = None,
     max_steps: arg.MaxSteps = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the run. Default: 0.")] = None,
     engine: arg.Engine = "auto",
@@ -36,7 +39,7 @@ def train(
     with arg.progress_bar() as progress:
         result = rlkatas.train(
             env, agent, arg.pairs(env_params), arg.pairs(agent_params),
-            episodes=episodes, max_steps=arg.step_limit(max_steps), seed=seed,
+            episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps), seed=seed,
             engine=cast(EngineChoice, engine), load=load, plugins=context.obj.plugins,
             progress=progress,
         )  # fmt: skip

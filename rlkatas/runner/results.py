@@ -94,6 +94,7 @@ class Training(Result):
     trainee: Trainee
     run: Run
     stopped: stopping.Reason
+    budget: int
     steps_to_optimal: int | None
     """The steps taken when the policy was first seen to be optimal, if it was being scored."""
     scores: list[tuple[int, int, float | None]] = field(default_factory=list)
@@ -142,7 +143,7 @@ class Training(Result):
             "seconds": self.seconds,
             "engine": self.engine,
             "stopped": self.stopped,
-            "budget": stopping.budget(self.table),
+            "budget": self.budget,
             "advice": self.advice,
         }
 
@@ -153,7 +154,7 @@ class Training(Result):
                 yield f"  after {steps:>{len(f'{self.steps:,}')},} steps it scored {number(earned)}"
 
     def __repr__(self) -> str:
-        limits = {"budget": stopping.budget(self.table), "longest": self.run.longest_episode}
+        limits = {"budget": self.budget, "longest": self.run.longest_episode}
         return "\n".join(
             [
                 f"Trained {self.run.name} on {self.table.title}: "

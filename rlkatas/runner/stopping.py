@@ -25,7 +25,7 @@ def sweep_of(table: Table) -> int:
     return round(table.n_rows * math.sqrt(table.n_states))
 
 
-def budget(table: Table) -> int:
+def usual_budget(table: Table) -> int:
     """The most steps that a run with no set number of episodes takes."""
     return min(max(10_000_000, 20 * sweep_of(table)), 1_000_000_000)
 
@@ -40,8 +40,8 @@ def patience(table: Table) -> int:
 class Scorekeeper:
     """Scores a run at growing intervals. The agent is told nothing."""
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, budget: int | None = None) -> None:
+        self.run, self.budget = run, budget or usual_budget(run.table)
         self.scores: list[tuple[int, int, float | None]] = []
         """(episodes, steps, greedy return) at each scoring."""
         self.steps_to_optimal: int | None = None
@@ -81,7 +81,7 @@ class Scorekeeper:
             return "optimal"
         if self._has_stopped_improving():
             return "plateau"
-        return "budget" if self.run.steps >= budget(self.run.table) else None
+        return "budget" if self.run.steps >= self.budget else None
 
     def _has_stopped_improving(self) -> bool:
         run, earned = self.run, self._score.greedy_return

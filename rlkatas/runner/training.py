@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rlkatas.files import PathLike
-from rlkatas.options import ENGINE, EPISODES, SEED, EngineChoice, Progress, StepLimit
+from rlkatas.options import BUDGET, ENGINE, EPISODES, SEED, EngineChoice, Progress, StepLimit
 from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins, recipe
 from rlkatas.runner import stopping
 from rlkatas.runner.advice import short_limit
@@ -15,7 +15,7 @@ from rlkatas.runner.trainee import Trainee, new_trainee
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import number
-from rlkatas_registry import RlkatasWarning
+from rlkatas_registry import RlkatasError, RlkatasWarning
 
 
 def train(
@@ -25,6 +25,7 @@ def train(
     agent_params: Params = None,
     *,
     episodes: int | None = None,
+    budget: int | None = None,
     max_steps: StepLimit = "default",
     seed: int | None = None,
     engine: EngineChoice = "auto",
@@ -34,10 +35,14 @@ def train(
 ) -> Training:
     """Train for exactly `episodes`, or until the policy is optimal or stops improving.
 
+    Without `episodes`, it also stops with the episode in which it passes `budget` steps.
     The seed is 0 unless given. `load` goes on from a saved agent, with its settings and its
     random streams, except where others are given. Ctrl-C returns what was learned so far.
     """
     episodes = episodes if episodes is None else EPISODES.check(episodes)
+    budget = budget if budget is None else BUDGET.check(budget)
+    if episodes and budget:
+        raise RlkatasError("Give a number of episodes or a budget of steps, not both.")
     seed, engine = seed if seed is None else SEED.check(seed), ENGINE.check(engine)
     if isinstance(env, str) or isinstance(agent, str):
         plugins = load_plugins(plugins)
@@ -62,9 +67,9 @@ def train(
             progress("episodes", keeper.run.episodes, episodes)
         elif progress:
             so_far = f", scoring {number(keeper.scores[-1][2])}" if keeper.scores else ""
-            progress(f"steps at most{so_far}", keeper.run.steps, stopping.budget(table))
+            progress(f"steps at most{so_far}", keeper.run.steps, keeper.budget)
 
-    return run_training(table, trainee, episodes, engine, show)
+    return run_training(table, trainee, episodes, engine, show, budget=budget)
 
 
 def run_training(
@@ -75,6 +80,7 @@ def run_training(
     watch: Callable[[stopping.Scorekeeper], None] = lambda _: None,
     find_optimum: bool = False,
     runs_after: int = 0,
+    budget: int | None = None,
 ) -> Training:
     """Train, and score the result. `find_optimum` also scores a set number of episodes on the way.
 
@@ -82,7 +88,7 @@ def run_training(
     """
     name, rng = trainee.recipe.name, trainee.env_rng
     run = Run(table, trainee.agent, name, rng, engine, trainee.episodes_before)
-    keeper = stopping.Scorekeeper(run)
+    keeper = stopping.Scorekeeper(run, budget)
 
     def on_slice(run: Run) -> None:
         watch(keeper)
@@ -102,7 +108,7 @@ def run_training(
     policy, score = keeper.score()
     return Training(
         table, policy, score, run.history,
-        trainee, run, reason, keeper.steps_to_optimal, keeper.scores,
+        trainee, run, reason, keeper.budget, keeper.steps_to_optimal, keeper.scores,
     )  # fmt: skip
 
 
@@ -119,7 +125,7 @@ def _for(episodes: int, keeper: stopping.Scorekeeper, find_optimum: bool) -> sto
 def _until_done(keeper: stopping.Scorekeeper) -> stopping.Reason:
     run = keeper.run
     while True:
-        run.advance(steps=min(keeper.next_scoring(), stopping.budget(run.table)))
+        run.advance(steps=min(keeper.next_scoring(), keeper.budget))
         if run.steps_into_episode:
             run.advance(episodes=run.episodes + 1)
         if run.endless:

@@ -1,0 +1,106 @@
+"""Start a fresh process for a learner's file, hold it to its limits, and read its verdict."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from rlkatas_dojo.grading.crashes import timeout
+from rlkatas_dojo.grading.verdicts import Verdict
+from rlkatas_dojo.kata import Kata
+
+MOST_LINES, MOST_BYTES = 20, 2000  # of the learner's prints
+GRACE_SECONDS = 3  # to start up. The process times itself, unless it is stuck inside C code.
+PAY_OFF_SECONDS = 60
+SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+Job = tuple[str, Path]
+"""A task ("check", "pay-off" or "examples") and the file to do it on."""
+
+
+def grade(kata: Kata, file: Path) -> Verdict:
+    """The verdict on one file."""
+    return run_jobs(kata, [("check", file)])[0]
+
+
+def pay_off(kata: Kata, file: Path, plot: Path | None = None) -> Verdict:
+    """Run a file that has passed through the real runner."""
+    return run_jobs(replace(kata, seconds=PAY_OFF_SECONDS), [("pay-off", file)], plot)[0]
+
+
+def run_jobs(kata: Kata, jobs: Sequence[Job], plot: Path | None = None) -> list[Verdict]:
+    """A verdict for each job. They share a process, until one of them brings it down."""
+    verdicts: list[Verdict] = []
+    while len(verdicts) < len(jobs):
+        verdicts += _in_one_process(kata, jobs[len(verdicts) :], plot)
+    return verdicts
+
+
+def _in_one_process(kata: Kata, jobs: Sequence[Job], plot: Path | None) -> list[Verdict]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        answers = Path(scratch, "answers")
+        answers.touch()
+        request = {
+            "folder": kata.folder.resolve(),
+            "seconds": kata.seconds,
+            "jobs": [(task, file.absolute()) for task, file in jobs],
+            "answers": answers,
+            "plot": plot and plot.absolute(),
+        }
+        limit = kata.seconds * len(jobs) + GRACE_SECONDS
+        status, output = _run(json.dumps(request, default=str), jobs[0][1].parent, limit)
+        verdicts = [Verdict(**json.loads(line)) for line in answers.read_text("utf-8").splitlines()]
+    if not verdicts:
+        died = f"Your code ended the whole process (exit status {status}) before the checks did."
+        verdicts = [timeout(kata.seconds) if status is None else Verdict("crashed", died)]
+    return [replace(verdict, output=output) for verdict in verdicts[: len(jobs)]]
+
+
+def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
+    """The exit status, or None if time ran out; and the start of what was printed."""
+    command = [sys.executable, "-P", "-u", "-m", "rlkatas_dojo.grading.worker", request]
+    process = subprocess.Popen(
+        command, cwd=folder, env=os.environ | SETTINGS, start_new_session=True,
+        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+    )  # fmt: skip
+    printed = bytearray()
+    reader = threading.Thread(target=_drain, args=(process.stdout, printed), daemon=True)
+    reader.start()
+    status = None
+    try:
+        with suppress(subprocess.TimeoutExpired):
+            status = process.wait(seconds)
+    finally:
+        with suppress(AttributeError, OSError):  # with any processes that it started
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+    reader.join(1)
+    return status, _capped(bytes(printed))
+
+
+def _drain(pipe: IO[bytes], printed: bytearray) -> None:
+    with pipe:
+        while chunk := os.read(pipe.fileno(), 1 << 16):
+            printed += chunk[: MOST_BYTES + 1 - len(printed)]
+
+
+def _capped(printed: bytes) -> str:
+    text = printed[:MOST_BYTES].decode(errors="replace")
+    lines = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text).splitlines()  # no terminal controls
+    is_cut = len(printed) > MOST_BYTES or len(lines) > MOST_LINES
+    return "\n".join(lines[:MOST_LINES] + ["(and more, not shown)"] * is_cut)

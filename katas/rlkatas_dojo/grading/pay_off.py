@@ -1,0 +1,39 @@
+"""What a learner sees after a pass: their code's score, its curve and one episode."""
+
+import numpy as np
+
+import rlkatas
+from rlkatas import Training, number
+from rlkatas_dojo.grading.verdicts import Verdict
+
+WIDTH, HEIGHT = 60, 8
+MOST_FRAMES = 260
+
+
+def present(training: Training, plot: str | None) -> Verdict:
+    """The text and the frames of a run that used the learner's code."""
+    if plot:
+        training.plot(plot)
+    episode = rlkatas.replay(training.table, training)
+    steps = range(len(episode.states))
+    frames = [episode.frame(step) for step in [*steps[:-1][: MOST_FRAMES - 1], steps[-1]]]
+    opening = f"Your code ran {training.episodes:,} episodes of {training.table.title}."
+    return Verdict(
+        "passed", "\n".join([opening, *_chart(training), str(training.score)]), frames=frames
+    )
+
+
+def _chart(training: Training) -> list[str]:
+    """The return per episode as dots, under a line for the optimum."""
+    edges = np.unique(np.linspace(0, training.episodes, WIDTH + 1).astype(int))
+    means = training.history.binned(edges)[-1]
+    best = means.max() if training.optimal_return is None else training.optimal_return
+    low, high = min(means.min(), best), max(means.max(), best)
+    *levels, top = (round((y - low) / (high - low or 1) * (HEIGHT - 1)) for y in [*means, best])
+    lines = []
+    for level in reversed(range(HEIGHT if high > low else 1)):
+        label = best if level == top else low if level == 0 else None
+        dots = "".join("*" if at == level else "-" if level == top else " " for at in levels)
+        scale = "" if label is None else number(round(label, 2))
+        lines.append(f"{scale:>9} |{dots}{' optimum' * (level == top)}".rstrip())
+    return [*lines, f"{'':>9} +{'-' * len(levels)}", f"{'':>11}return per episode, first to last"]

@@ -1,0 +1,148 @@
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+import rlkatas
+from rlkatas import Ints, Task
+from rlkatas_dojo import Code, Pitfall, Wrong, show
+from rlkatas_envs.hanoi import MOVES, Hanoi
+
+ANSWER = "return order, smallest_just_moved, parity"
+
+NO_MEMORY = Pitfall(
+    "view-misses-whose-turn-it-is",
+    "In one of these the smallest disk has just moved, and in the other it is its turn. Your view "
+    "cannot tell which. `last_move` can.",
+    ANSWER,
+    "return order, parity",
+)
+NO_PARITY = Pitfall(
+    "view-misses-the-parity",
+    "One tower has an even number of disks and the other an odd one, and the smallest disk goes "
+    "round them in opposite directions. Your view cannot tell which.",
+    ANSWER,
+    "return order, smallest_just_moved",
+)
+NO_ORDER = Pitfall(
+    "view-misses-the-top-disks",
+    "The right move depends on where the smallest disk is and which of the other tops is smaller. "
+    "Your view loses some of that.",
+    ANSWER,
+    "return order[0], smallest_just_moved, parity",
+)
+TOO_SHARP = Pitfall(
+    "view-grows-with-the-tower",
+    "Your view holds something that grows with the tower, such as sizes, heights or the number of "
+    "disks. Keep comparisons, and whether a number is even, in place of the numbers.",
+    ANSWER,
+    "return tuple(tops), smallest_just_moved, parity",
+)
+
+FITTED_ON, TESTED_ON = range(2, 7), (7, 8, 15, 16)
+
+
+class Game:
+    """Hanoi from the rules, with no table."""
+
+    def __init__(self, disks: int) -> None:
+        self.hanoi, self.state = Hanoi(disks), 0
+        self.towers = [tuple(range(disks, 0, -1)), (), ()]
+        self.last_move: tuple[int, int] | None = None
+
+    def view(self, code: Code) -> Hashable:
+        seen: Hashable = code.view(tuple(self.towers), self.last_move)
+        if seen is None:
+            raise Wrong(f"{code.last_call} is None. Is a `return` missing?")
+        try:
+            hash(seen)
+        except TypeError:
+            raise Wrong(
+                f"The view {show(seen)} cannot be a dict's key. Use tuples, not lists."
+            ) from None
+        return seen
+
+    def move(self, action: int) -> None:
+        self.state = self.hanoi.move(self.state, action)
+        source, target = self.last_move = MOVES[action]
+        self.towers[target] += self.towers[source][-1:]
+        self.towers[source] = self.towers[source][:-1]
+
+    def __str__(self) -> str:
+        drawing = self.hanoi.render(self.state) + "\n" if self.hanoi.disks <= 8 else ""
+        return f"{drawing}view({tuple(self.towers)}, {self.last_move})"
+
+
+def check(code: Code) -> None:
+    policy = _fit(code)
+    for disks in TESTED_ON:
+        game = Game(disks)
+        for turn, right in enumerate(_shortest(disks), start=1):
+            seen, where = game.view(code), f"At move {turn:,} of {disks} disks"
+            if seen not in policy:
+                raise Wrong(
+                    f"{game}\n\n{where} the view is {show(seen)}, which 2 to 6 disks never showed.",
+                    TOO_SHARP,
+                )
+            if policy[seen] != right:
+                raise Wrong(
+                    f"{game}\n\n{where} the view is {show(seen)}. Small towers taught the move "
+                    f"{MOVES[policy[seen]]} for it, but here the shortest solution needs "
+                    f"{MOVES[right]}."
+                )
+            game.move(right)
+
+
+def _fit(code: Code) -> dict[Hashable, int]:
+    """The move that goes with each view, in the solver's play on small towers."""
+    first: dict[Hashable, tuple[int, int, int, str]] = {}
+    for disks in FITTED_ON:
+        game, best = Game(disks), rlkatas.solve(Hanoi(disks)).policy
+        for turn in range(2**disks - 1):
+            seen, action = game.view(code), int(best[game.state])
+            shown = f"{game} needs the move {MOVES[action]}"
+            earlier, its_disks, its_turn, its_shown = first.setdefault(
+                seen, (action, disks, turn, shown)
+            )
+            if earlier != action:
+                is_parity = (
+                    turn % 2 == 0
+                    and (disks - its_disks) % 2
+                    and MOVES[earlier][0] == MOVES[action][0]
+                )
+                pitfall = (
+                    NO_MEMORY if (turn - its_turn) % 2 else NO_PARITY if is_parity else NO_ORDER
+                )
+                raise Wrong(f"{its_shown}\n\n{shown}\n\nBoth have the view {show(seen)}.", pitfall)
+            game.move(action)
+    return {seen: noted[0] for seen, noted in first.items()}
+
+
+def _shortest(disks: int, source: int = 0, target: int = 2) -> Iterator[int]:
+    """The one shortest solution: clear the way, move the largest disk, and pile the rest on it."""
+    if disks:
+        yield from _shortest(disks - 1, source, 3 - source - target)
+        yield MOVES.index((source, target))
+        yield from _shortest(disks - 1, 3 - source - target, target)
+
+
+def pay_off(code: Code) -> rlkatas.Training:
+    policy, disks = _fit(code), 7
+
+    class YourView(rlkatas.Agent):
+        def __init__(self, task: Task, rng: Generator) -> None:
+            self.actions: Any = np.zeros(task.n_states, int)
+
+        def start_episode(self, episode: int) -> None:
+            self.game = Game(disks)
+
+        def act(self, state: int) -> int:
+            self.actions[state] = action = policy[self.game.view(code)]
+            self.game.move(action)
+            return action
+
+        def policy(self) -> Ints:
+            return np.asarray(self.actions)
+
+    return rlkatas.train("hanoi", YourView, {"disks": disks}, episodes=30)

@@ -1,0 +1,92 @@
+from functools import partial
+from itertools import product
+
+import rlkatas
+from rlkatas import Outcome
+from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
+from rlkatas_dojo.katas.rules import first_difference, with_rules
+from rlkatas_envs.hanoi import MOVES, Hanoi
+
+BOTTOM_DISK = Pitfall(
+    "takes-the-bottom-disk",
+    "That is the disk at the bottom. The top one is the smallest, which has the lowest number.",
+    "min((disk",
+    "max((disk",
+)
+ZERO_IS_FALSE = Pitfall(
+    "disk-0-read-as-false",
+    "Disk 0 is treated as no disk at all. `if disk:` is false for 0 too, so test with `is None`.",
+    "disk is None",
+    "not disk",
+)
+ONTO_SMALLER = Pitfall(
+    "larger-onto-smaller",
+    "You let a disk land on a smaller one. That move is illegal, and changes nothing.",
+    "below is not None and below < disk",
+    "False",
+)
+ANY_PEG = Pitfall(
+    "finishes-on-any-peg",
+    "You count a whole tower on any peg as the end. Only peg 2 is the goal.",
+    "set(after) == {2}",
+    "len(set(after)) == 1",
+)
+THREE_DISKS = Pitfall(
+    "only-three-disks",
+    "Your rules are right for three disks alone. Use len(pegs) wherever you have assumed three.",
+    "set(after) == {2}",
+    "after == (2, 2, 2)",
+)
+NINETY_NINE = Pitfall(
+    "finish-pays-99",
+    "You take the move's cost off the prize. The finishing move pays 100 instead of the -1.",
+    "100 if",
+    "99 if",
+)
+
+SIZES = (3, 1, 2, 4, 5)
+
+
+def check(code: Code) -> None:
+    for hanoi in map(Hanoi, SIZES):
+        for state, peg in product(range(hanoi.n_states), range(3)):
+            found = code.top_disk(hanoi.decode(state), peg)
+            found = None if found is None else whole(found, code.last_call)
+            tower: list[int | None] = [size - 1 for size in hanoi.towers(state)[peg]]
+            tower = tower or [None]
+            situation = f"{hanoi.render(state)}\n\n{code.last_call}"
+            expect(situation, found, tower[-1], "", {BOTTOM_DISK: tower[0]})
+    for hanoi in map(Hanoi, SIZES):
+        if wrong := first_difference(hanoi, partial(_outcome, code, hanoi)):
+            _explain(hanoi, wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
+
+
+def _outcome(code: Code, hanoi: Hanoi, state: int, action: int) -> Outcome:
+    after, reward, ended = items(code.step(hanoi.decode(state), action), "What step() returns", 3)
+    pegs = [whole(peg, "Each peg") for peg in items(after, "The next pegs")]
+    if len(pegs) != hanoi.disks or not set(pegs) <= {0, 1, 2}:
+        raise Wrong(f"{code.last_call} gives {tuple(pegs)}, which is not a peg for each disk.")
+    return Outcome(1.0, hanoi.encode(pegs), real(reward, "The reward"), flag(ended, "terminated"))
+
+
+def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Outcome) -> None:
+    before, (source, target) = hanoi.decode(state), MOVES[action]
+    right, yours = (
+        (hanoi.decode(after), paid, ended) for _, after, paid, ended in (expected, found)
+    )
+    suspects: dict[Pitfall, object] = {THREE_DISKS: yours} if hanoi.disks != 3 else {}
+    if source in before:
+        forced = list(before)
+        forced[before.index(source)] = target
+        suspects[ONTO_SMALLER] = (forced, -1, False)
+    if before[0] == source:
+        suspects[ZERO_IS_FALSE] = (before, -1, False)
+    if len(set(right[0])) == 1:
+        suspects |= {ANY_PEG: (right[0], 100, True), NINETY_NINE: (right[0], 99, True)}
+    call = f"step({before}, {action}), from peg {source} to peg {target}"
+    expect(f"{hanoi.render(state)}\n\n{call}", yours, right, "", suspects)
+
+
+def pay_off(code: Code) -> rlkatas.Training:
+    hanoi = Hanoi(4)
+    return rlkatas.train(with_rules(hanoi, partial(_outcome, code, hanoi)), "q-learning")

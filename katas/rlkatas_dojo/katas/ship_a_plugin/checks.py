@@ -1,0 +1,126 @@
+import inspect
+import warnings
+
+import numpy as np
+
+import rlkatas
+from rlkatas import Registry, Table
+from rlkatas_dojo import Code, Pitfall, Wrong
+
+LEAP = "[self.land(1 - self.splash, state + 3), self.land(self.splash, 0)]"
+
+UNMARKED = Pitfall(
+    "hook-not-found",
+    "The kit looks for a function named exactly rlkatas_environments, with @hookimpl above it.",
+    "@hookimpl\n",
+    "",
+)
+INSTANCE = Pitfall(
+    "offers-an-instance",
+    "Offer the class itself, with no brackets after it. The kit builds it with the user's "
+    "parameters.",
+    '"frog": Frog',
+    '"frog": Frog()',
+)
+BAD_SUM = Pitfall(
+    "probabilities-do-not-sum-to-1",
+    "Something must happen after every action. List the case in which it fails, too.",
+    LEAP,
+    "[self.land(1 - self.splash, state + 3)]",
+)
+OFF_THE_BOARD = Pitfall(
+    "next-state-off-the-board",
+    "A move leads past the edge. Even an outcome that terminates needs a next state that exists.",
+    "min(pad, last)",
+    "pad",
+)
+ROLLS_DICE = Pitfall(
+    "rules-roll-their-own-dice",
+    "Your rules draw random numbers. List every outcome with its probability, and let the kit "
+    "draw.",
+    LEAP,
+    '[self.land(1.0, __import__("random").choice([0, state + 3]))]',
+)
+REMEMBERS = Pitfall(
+    "rules-keep-state",
+    "The same question gets different answers, so the rules remember something or draw at random. "
+    "Whatever the future depends on must be part of the state's number.",
+    "        if action == 0:",
+    "        self.splash *= 0.999\n        if action == 0:",
+)
+ENDLESS = Pitfall(
+    "no-way-to-end",
+    "Play cannot get to an end. Set terminated to True on the outcomes that finish the game.",
+    "pad >= last",
+    "False",
+)
+
+BY_RULE = {
+    "probabilities": BAD_SUM,
+    "next-state": OFF_THE_BOARD,
+    "global-randomness": ROLLS_DICE,
+    "repeatable": REMEMBERS,
+    "reachable-end": ENDLESS,
+}
+FEWEST, MOST = 6, 2000
+
+
+def check(code: Code) -> None:
+    if code.defines("rlkatas_environments"):
+        code.rlkatas_environments()  # a crash here is shown with the learner's own lines
+    registry, name = _load(code)
+    try:
+        env = rlkatas.make(name, plugins=registry)
+        # First as plain calls, for the same reason.
+        for _, state in list(env.starts())[:1]:
+            env.outcomes(state, 0), env.describe(state)
+    except rlkatas.RlkatasError as error:
+        if error.__cause__:
+            raise
+        raise Wrong(str(error)) from None
+    for failure in rlkatas.check(f"environment/{name}", plugins=registry).failures:
+        raise Wrong(str(failure), BY_RULE.get(failure.rule))
+    if not inspect.signature(type(env)).parameters:
+        raise Wrong(f"{name} has no parameter. Give its constructor one with a type and a default.")
+    _check_that_it_is_a_game(rlkatas.build_table(name, plugins=registry))
+
+
+def _load(code: Code) -> tuple[Registry, str]:
+    with warnings.catch_warnings(action="ignore"):
+        registry = rlkatas.load_plugins(code.path)
+        origin = str(registry.files[0])
+        offers = [entry for entry in registry.entries("environment") if entry.origin == origin]
+    problems = [p.replace(origin, "kata.py") for p in registry.problems if origin in p]
+    if not offers:
+        problem = problems[0] if problems else "rlkatas_environments() offers no environment."
+        is_instance = "is not a subclass" in problem
+        raise Wrong(problem, INSTANCE if is_instance else UNMARKED if "hook" in problem else None)
+    if problems:
+        raise Wrong(problems[0])
+    return registry, offers[0].name
+
+
+def _check_that_it_is_a_game(table: Table) -> None:
+    states = np.flatnonzero(rlkatas.reachable(table)).tolist()
+    if not FEWEST <= len(states) <= MOST:
+        raise Wrong(f"Play can reach {len(states):,} states. Make it from {FEWEST} to {MOST:,}.")
+    words = {table.rules.describe(state) for state in states}
+    if len(words) < len(states) or type(table.rules).describe is rlkatas.Environment.describe:
+        raise Wrong("Write describe(), so that it gives each state its own words.")
+    if table.deterministic:
+        raise Wrong("Nothing is left to chance. Give some action two or more outcomes.")
+    random_play = rlkatas.exact_score(
+        table, np.full((table.n_states, table.n_actions), 1 / table.n_actions)
+    )
+    if random_play.optimal_return is None:
+        raise Wrong("A player could collect rewards for ever. Set max_steps.")
+    if random_play.optimal:
+        raise Wrong(
+            f"Random play already earns the best return, {random_play.earned:g}. Make choices "
+            "matter."
+        )
+
+
+def pay_off(code: Code) -> rlkatas.Training:
+    registry, name = _load(code)
+    return rlkatas.train(name, "q-learning", plugins=registry, budget=300_000)

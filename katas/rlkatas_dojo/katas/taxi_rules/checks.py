@@ -1,0 +1,118 @@
+from functools import partial
+from itertools import product
+
+import rlkatas
+from rlkatas import Outcome
+from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
+from rlkatas_dojo.katas.rules import first_difference, with_rules
+from rlkatas_envs.taxi import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, WEST, Taxi
+
+UPSIDE_DOWN = Pitfall(
+    "north-and-south-swapped",
+    "North and south are swapped. Row 0 is at the top, so south adds 1 to the row.",
+    "action == SOUTH",
+    "action == NORTH",
+)
+OFF_THE_MAP = Pitfall(
+    "drives-off-the-map",
+    "The taxi leaves the town. At the edge it stays where it is.",
+    "min(max(row, 0), 4)",
+    "row",
+)
+THROUGH_WALLS = Pitfall(
+    "drives-through-walls",
+    "The taxi drives east through a wall. It should stay where it is.",
+    " and (row, column) not in WALLS",
+    "",
+)
+ONE_WAY_WALLS = Pitfall(
+    "walls-from-one-side",
+    "Your walls work going east but not going west. The wall to a cell's west is listed under the "
+    "cell beyond it, (row, column - 1).",
+    "(row, column - 1) not in",
+    "(row, column) not in",
+)
+EMPTY_PICKUP = Pitfall(
+    "picks-up-from-anywhere",
+    "The pickup works although the passenger is not waiting here. That is a penalty.",
+    " and passenger == place",
+    "",
+)
+EARLY_DROP = Pitfall(
+    "early-drop-off-penalised",
+    "A drop-off at one of the other three places is legal: it costs 1, and the passenger waits "
+    "there.",
+    "and passenger == ABOARD",
+    "and passenger == ABOARD and place == destination",
+)
+NINETEEN = Pitfall(
+    "delivery-pays-19",
+    "You take the step's cost off the fare. A delivery pays 20 instead of the -1.",
+    "20 if",
+    "19 if",
+)
+NEVER_ENDS = Pitfall(
+    "delivery-does-not-terminate",
+    "The delivery does not end the episode, so a taxi could collect the same fare for ever.",
+    "-1, arrived",
+    "-1, False",
+)
+STAYS_ABOARD = Pitfall(
+    "passenger-stays-aboard",
+    "The passenger is still in the taxi after the drop-off. Set `passenger` to this place.",
+    "(row, column, place, destination)",
+    "situation",
+)
+
+TAXI = Taxi()
+
+
+def check(code: Code) -> None:
+    for action, row, column in product(range(PICKUP), (2, 0, 1, 3, 4), range(5)):
+        state, (down, right) = TAXI.encode(row, column, 0, 1), MOVES[action]
+        cell = items(code.move(row, column, action), code.last_call, 2)
+        found = tuple(whole(part, f"Each part of {code.last_call}") for part in cell)
+        onward = (row + down, column + right)
+        suspects: dict[Pitfall, object] = {}
+        if not all(0 <= part < 5 for part in onward):
+            suspects[OFF_THE_MAP] = onward
+        elif down and row == 2:
+            suspects[UPSIDE_DOWN] = (row - down, column)
+        elif action == EAST:
+            suspects[THROUGH_WALLS] = onward
+        elif action == WEST and row != 2 and found in (onward, (row, column)):
+            suspects[ONE_WAY_WALLS] = found
+        situation = f"{TAXI.render(state)}\n\n{code.last_call}, which is {TAXI.actions[action]}"
+        expect(situation, found, TAXI.decode(TAXI.drive(state, action))[:2], "", suspects)
+    if wrong := first_difference(TAXI, partial(_outcome, code)):
+        _explain(wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
+
+
+def _outcome(code: Code, state: int, action: int) -> Outcome:
+    after, reward, ended = items(code.step(TAXI.decode(state), action), "What step() returns", 3)
+    parts = [whole(part, "Each part of a situation") for part in items(after, "A situation", 4)]
+    if not all(0 <= part < size for part, size in zip(parts, (5, 5, 5, 4), strict=True)):
+        raise Wrong(f"{code.last_call} gives {tuple(parts)}, which is not a possible situation.")
+    return Outcome(1.0, TAXI.encode(*parts), real(reward, "The reward"), flag(ended, "terminated"))
+
+
+def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None:
+    before = row, column, _, destination = TAXI.decode(state)
+    right, yours = (
+        (TAXI.decode(after), paid, ended) for _, after, paid, ended in (expected, found)
+    )
+    suspects: dict[Pitfall, object] = {}
+    if action == PICKUP and expected.reward == -10:
+        suspects[EMPTY_PICKUP] = ((row, column, ABOARD, destination), -1, False)
+    if action == DROP_OFF and expected.reward != -10:
+        suspects[STAYS_ABOARD] = (before, *right[1:])
+        if expected.terminated:
+            suspects |= {NINETEEN: (right[0], 19, True), NEVER_ENDS: (right[0], 20, False)}
+        else:
+            suspects[EARLY_DROP] = (before, -10, False)
+    situation = f"{TAXI.render(state)}\n\nstep({before}, {action}), which is {TAXI.actions[action]}"
+    expect(situation, yours, right, "", suspects)
+
+
+def pay_off(code: Code) -> rlkatas.Training:
+    return rlkatas.train(with_rules(TAXI, partial(_outcome, code)), "q-learning")

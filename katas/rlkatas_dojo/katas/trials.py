@@ -1,0 +1,36 @@
+"""The trials for the kata `tuning`. They are in a module so that any worker can import them."""
+
+import json
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import rlkatas
+
+Setting = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class LoggedTrial:
+    """Looks its score up, and notes who asked. Any seed that it does not know scores 0."""
+
+    scores: dict[tuple[Setting, int], float]
+    log: Path
+
+    def __call__(self, setting: Setting, seed: int) -> float:
+        call = tuple(map(float, setting)), int(seed)
+        with self.log.open("a", encoding="utf-8") as lines:
+            lines.write(json.dumps([*call, worker()]) + "\n")
+        return self.scores.get(call, 0.0)
+
+
+def worker() -> str:
+    return f"{os.getpid()} {threading.get_ident()}"
+
+
+def taxi_trial(setting: Setting, seed: int) -> float:
+    """The mean return of a short run."""
+    params = dict(zip(("alpha", "gamma", "epsilon"), setting, strict=True))
+    run = rlkatas.train("taxi", "q-learning", {}, params, episodes=200, seed=seed)
+    return float(run.history.returns.mean())

@@ -1,0 +1,48 @@
+"""Check a kata whenever its file is saved, and move on when it passes."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+import typer
+
+from rlkatas_dojo.display import show_pay_off, show_verdict
+from rlkatas_dojo.workspace import Workspace
+
+
+def watch(workspace: Workspace, name: str, poll: bool) -> None:
+    """Run until every kata has passed."""
+    seen = {kata: workspace.digest(kata) for kata in workspace.katas}
+    saves = _saves(workspace, seen, poll)
+    while True:
+        verdict = workspace.check(name)
+        show_verdict(workspace, name, verdict)
+        if verdict.status == "passed":
+            show_pay_off(workspace, name)
+            if (following := workspace.next_kata(after=name)) is None:
+                return
+            name = following
+            typer.echo(f"\n{'=' * 72}")
+            continue
+        typer.echo(f"\nWatching {os.path.relpath(workspace.file(name))}. Ctrl-C stops.")
+        name = next(saves)
+        if sys.stdout.isatty():
+            typer.echo("\x1b[2J\x1b[H", nl=False)  # clear the screen
+        else:
+            typer.echo()
+
+
+def _saves(workspace: Workspace, seen: dict[str, str], poll: bool) -> Iterator[str]:
+    """The name of each kata whose files change."""
+    import watchfiles
+
+    # Events only wake us early. Comparing digests also finds saves made while we were busy.
+    wakings = watchfiles.watch(
+        workspace.root, step=20, rust_timeout=250, yield_on_timeout=True,
+        force_polling=poll or None, poll_delay_ms=100, ignore_permission_denied=True,
+    )  # fmt: skip
+    for _ in wakings:
+        for name in workspace.katas:
+            if seen[name] != (digest := workspace.digest(name)) and workspace.file(name).exists():
+                seen[name] = digest
+                yield name
