@@ -29,9 +29,10 @@ def start(context: Context, folder: Annotated[Path, Argument(metavar="DIR")]) ->
     if folder.exists() and not folder.is_dir():
         raise RlkatasError(f"{folder} is a file. Name a folder for the workspace.")
     added = Workspace(folder, context.obj.plugins).fill()
-    news = f"Added to {folder}: {', '.join(added)}." if added else f"{folder} is up to date."
+    news = f"Added the katas {', '.join(added)}." if added else "The workspace has every kata."
     news = fill(news, 80, break_on_hyphens=False)
-    steps = f"{news}\n\nNext:\n  cd {quote(str(folder))}\n  rlkatas dojo watch"
+    enter = "" if folder.samefile(".") else f"  cd {quote(str(folder))}\n"
+    steps = f"{news}\n\nNext:\n{enter}  rlkatas dojo watch"
     return Reply(steps, lambda: {"folder": folder, "added": added})
 
 

@@ -43,6 +43,6 @@ def _saves(workspace: Workspace, seen: dict[str, str], poll: bool) -> Iterator[s
     )  # fmt: skip
     for _ in wakings:
         for name in workspace.katas:
-            if seen[name] != (digest := workspace.digest(name)) and workspace.file(name).exists():
+            if seen[name] != (digest := workspace.digest(name)):
                 seen[name] = digest
                 yield name

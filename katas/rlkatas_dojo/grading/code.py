@@ -90,5 +90,5 @@ def items(value: Any, what: str, length: int | None = None) -> list[Any]:
 def _wrong_type(value: object, what: str, wanted: str) -> Wrong:
     if value is None:
         return Wrong(f"{what} must be {wanted}, but it is None. Is a `return` missing?")
-    shown = repr(value) if type(value) is float else show(value)
+    shown = str(value) if isinstance(value, float) else show(value)
     return Wrong(f"{what} must be {wanted}, but it is {shown}, of type {type(value).__name__}.")

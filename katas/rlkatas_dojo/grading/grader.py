@@ -18,7 +18,7 @@ from rlkatas_dojo.grading.crashes import timeout
 from rlkatas_dojo.grading.verdicts import Verdict
 from rlkatas_dojo.kata import Kata
 
-MOST_LINES, MOST_BYTES = 20, 2000  # of the learner's prints
+MOST_LINES, MOST_BYTES = 8, 2000  # of the learner's prints
 GRACE_SECONDS = 3  # to start up. The process times itself, unless it is stuck inside C code.
 PAY_OFF_SECONDS = 60
 SETTINGS = {
@@ -71,7 +71,7 @@ def _in_one_process(kata: Kata, jobs: Sequence[Job], plot: Path | None) -> list[
 
 
 def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
-    """The exit status, or None if time ran out; and the start of what was printed."""
+    """The exit status, or None if time ran out; and the end of what was printed."""
     command = [sys.executable, "-P", "-u", "-m", "rlkatas_dojo.grading.worker", request]
     process = subprocess.Popen(
         command, cwd=folder, env=os.environ | SETTINGS, start_new_session=True,
@@ -96,11 +96,12 @@ def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
 def _drain(pipe: IO[bytes], printed: bytearray) -> None:
     with pipe:
         while chunk := os.read(pipe.fileno(), 1 << 16):
-            printed += chunk[: MOST_BYTES + 1 - len(printed)]
+            printed[:] = (printed + chunk)[-MOST_BYTES - 1 :]
 
 
 def _capped(printed: bytes) -> str:
-    text = printed[:MOST_BYTES].decode(errors="replace")
+    """The end of it, which is nearest to the failure."""
+    text = printed[-MOST_BYTES:].decode(errors="replace")
     lines = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text).splitlines()  # no terminal controls
     is_cut = len(printed) > MOST_BYTES or len(lines) > MOST_LINES
-    return "\n".join(lines[:MOST_LINES] + ["(and more, not shown)"] * is_cut)
+    return "\n".join(["(earlier lines are not shown)"] * is_cut + lines[-MOST_LINES:])

@@ -32,7 +32,7 @@ def _chart(training: Training) -> list[str]:
     *levels, top = (round((y - low) / (high - low or 1) * (HEIGHT - 1)) for y in [*means, best])
     lines = []
     for level in reversed(range(HEIGHT if high > low else 1)):
-        label = best if level == top else low if level == 0 else None
+        label = {0: low, HEIGHT - 1: high, top: best}.get(level)
         dots = "".join("*" if at == level else "-" if level == top else " " for at in levels)
         scale = "" if label is None else number(round(label, 2))
         lines.append(f"{scale:>9} |{dots}{' optimum' * (level == top)}".rstrip())

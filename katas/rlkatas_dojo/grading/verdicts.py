@@ -72,7 +72,7 @@ def show(value: Any) -> str:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         parts = [show(item) for item in value[:12]]
-        fitting = max(1, sum(length <= 100 for length in accumulate(map(len, parts))))
+        fitting = max(1, sum(length <= 60 for length in accumulate(map(len, parts))))
         inside = ", ".join(parts[:fitting]) + ", ..." * (len(value) > fitting)
         return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(value) == 1)})"
     if isinstance(value, float):
@@ -92,7 +92,8 @@ class Verdict:
     frames: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        parts = [self.message]
+        lines = self.message.split("\n")  # drawings and workings are short or indented
+        parts = ["\n".join(line if line[:1] in " |" else fill(line, 96) for line in lines)]
         if self.diagnosis:
             parts.append(fill(f"Diagnosis ({self.pitfall}): {self.diagnosis}", 80))
         if self.output:

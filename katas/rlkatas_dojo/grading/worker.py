@@ -47,8 +47,7 @@ def main(
 
 def _do(task: str, code: Code, checks: dict[str, Any], folder: Path, plot: str | None) -> Verdict:
     if task == "check":
-        checks["check"](code)
-        return Verdict("passed")
+        return Verdict("passed", checks["check"](code) or "")
     if task == "pay-off":
         from rlkatas_dojo.grading.pay_off import present
 

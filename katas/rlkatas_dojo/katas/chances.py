@@ -16,7 +16,7 @@ SIGMAS = 5  # a right answer is this far off less than once in a million
 def tally(code: Code, choose: Callable[[Any], object], draws: int = DRAWS) -> Counter[int]:
     """How often `choose(rng)` gives each action."""
     first, again = (
-        [whole(choose(rng), "The action that you return") for _ in range(count)]
+        [whole(choose(rng), "The chosen action (its number, not its value)") for _ in range(count)]
         for rng, count in ((np.random.default_rng(0), draws), (np.random.default_rng(0), 30))
     )
     if first[:30] != again[: len(first)]:

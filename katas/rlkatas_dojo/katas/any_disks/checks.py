@@ -39,6 +39,13 @@ TOO_SHARP = Pitfall(
     ANSWER,
     "return tuple(tops), smallest_just_moved, parity",
 )
+NEEDLESS_DETAIL = Pitfall(
+    "view-has-needless-detail",
+    "Your view tells apart situations that need the same move, and small towers do not show them "
+    "all. Take its parts away one at a time, or make them coarser, and keep what the move needs.",
+    ANSWER,
+    "return order, smallest_just_moved, parity, tuple(map(bool, towers))",
+)
 
 FITTED_ON, TESTED_ON = range(2, 7), (7, 8, 15, 16)
 
@@ -74,7 +81,7 @@ class Game:
         return f"{drawing}view({tuple(self.towers)}, {self.last_move})"
 
 
-def check(code: Code) -> None:
+def check(code: Code) -> str:
     policy = _fit(code)
     for disks in TESTED_ON:
         game = Game(disks)
@@ -83,7 +90,7 @@ def check(code: Code) -> None:
             if seen not in policy:
                 raise Wrong(
                     f"{game}\n\n{where} the view is {show(seen)}, which 2 to 6 disks never showed.",
-                    TOO_SHARP,
+                    TOO_SHARP if _n_views(code, 11) > _n_views(code, 9) else NEEDLESS_DETAIL,
                 )
             if policy[seen] != right:
                 raise Wrong(
@@ -92,6 +99,18 @@ def check(code: Code) -> None:
                     f"{MOVES[right]}."
                 )
             game.move(right)
+    return (
+        f"A table of {len(policy)} rows, fitted on 2 to 6 disks, solved 15 disks in {2**15 - 1:,} "
+        f"moves and 16 in {turn:,}, which is the fewest possible."
+    )
+
+
+def _n_views(code: Code, disks: int) -> int:
+    game, views = Game(disks), set()
+    for action in _shortest(disks):
+        views.add(game.view(code))
+        game.move(action)
+    return len(views)
 
 
 def _fit(code: Code) -> dict[Hashable, int]:

@@ -50,6 +50,18 @@ STUCK = Pitfall(
     "self.episode += 1",
     "pass",
 )
+OTHER_FACTOR = Pitfall(
+    "factor-is-1-minus-decay",
+    "You shrink the gap by (1 - decay) each episode. That is close, but the factor is exp(-decay).",
+    "math.exp(-decay * episode)",
+    "(1 - decay) ** episode",
+)
+FROM_ONE = Pitfall(
+    "episodes-count-from-1",
+    "Your schedule is one episode ahead. The first episode is number 0, and has epsilon `start`.",
+    "self.episode = 0",
+    "self.episode = 1",
+)
 
 RANGES = ((1.0, 0.1), (0.6, 0.02), (0.35, 0.0), (0.2, 0.2))
 EPISODES = (50, 0, 1, 7, 199, 200, 201, 3000)
@@ -64,6 +76,7 @@ def check(code: Code) -> None:
             FLOOR_ON_TOP: floor + start * kept,
             DECAYS_TO_ZERO: start * kept,
             MIN_FOR_MAX: min(floor, start * kept),
+            OTHER_FACTOR: floor + gap * (1 - decay) ** episode,
         }
         working = f"= {floor:g} + {gap:g} x exp(-{decay:g} x {episode})"
         expect(code.last_call, found, floor + gap * kept, working, suspects)
@@ -92,6 +105,7 @@ def _check_schedule(code: Code, start: float, floor: float, decay: float) -> Non
         found = [real(schedule.epsilon(), "What epsilon() returns") for _ in range(length)]
         right = floor + (start - floor) * exp(-decay * episode)
         suspects = {PER_STEP: found} if len(set(found)) > 1 else {STUCK: [start] * length}
+        suspects[FROM_ONE] = [floor + (right - floor) * exp(-decay)] * length
         situation = f"{made}: epsilon() before each action of episode {episode}"
         expect(situation, found, [right] * length, "", suspects)
         schedule.end_episode()

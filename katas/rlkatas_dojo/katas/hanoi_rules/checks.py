@@ -43,6 +43,13 @@ NINETY_NINE = Pitfall(
     "100 if",
     "99 if",
 )
+MISSED_FINISH = Pitfall(
+    "finish-not-noticed",
+    "The move is right, but you miss that it completes the tower. Test the pegs as they are after "
+    "the move. A tuple never equals a list, even with the same items.",
+    "set(after) == {2}",
+    "set(pegs) == {2}",
+)
 
 SIZES = (3, 1, 2, 4, 5)
 
@@ -75,7 +82,7 @@ def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Ou
         (hanoi.decode(after), paid, ended) for _, after, paid, ended in (expected, found)
     )
     suspects: dict[Pitfall, object] = {THREE_DISKS: yours} if hanoi.disks != 3 else {}
-    if source in before:
+    if source in before and expected.next_state == state:
         forced = list(before)
         forced[before.index(source)] = target
         suspects[ONTO_SMALLER] = (forced, -1, False)
@@ -83,6 +90,8 @@ def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Ou
         suspects[ZERO_IS_FALSE] = (before, -1, False)
     if len(set(right[0])) == 1:
         suspects |= {ANY_PEG: (right[0], 100, True), NINETY_NINE: (right[0], 99, True)}
+    if expected.terminated and hanoi.disks == 3:
+        suspects[MISSED_FINISH] = (right[0], -1, False)
     call = f"step({before}, {action}), from peg {source} to peg {target}"
     expect(f"{hanoi.render(state)}\n\n{call}", yours, right, "", suspects)
 

@@ -57,6 +57,12 @@ WALKS_ON = Pitfall(
     "if terminated or truncated",
     "if terminated",
 )
+STALE_STATE = Pitfall(
+    "state-never-updated",
+    "Every update goes to the first state. After each step, the next state becomes the state.",
+    "state, action = next_state, next_action",
+    "action = next_action",
+)
 
 CLIFF = CliffWalking()
 
@@ -133,6 +139,15 @@ def _check_episode(code: Code, script: Script, before: Floats, alpha: float, gam
     total = code.sarsa_episode(script, q, script.choose, alpha, gamma)
     if not script.over:
         raise Wrong(f"You stopped after {len(script.steps)} steps, before the episode was over.")
+    visited = [list(pair) for pair in zip(script.states, script.taken, strict=False)]
+    for entry in np.argwhere(q != before).tolist():
+        if entry not in visited:
+            stale = (
+                STALE_STATE if entry[0] == script.states[0] and entry[1] in script.taken else None
+            )
+            raise Wrong(
+                f"q{entry} changed, but the (state, action) pairs taken were {visited}.", stale
+            )
     last_offers = script.offered[-1] or [(script.choice + 1) % 4]
     for turn, (after, reward, ended, cut) in enumerate(script.steps):
         state, action = script.states[turn], script.taken[turn]
@@ -162,12 +177,6 @@ def _check_episode(code: Code, script: Script, before: Floats, alpha: float, gam
         working = f"= {old:g} + {alpha:g} x ({reward:g}{future} - {old:g})"
         right = learned(0 if ended else row[next_action])
         expect(situation, float(q[state, action]), right, working, suspects)
-        q[state, action] = old
-    if not np.array_equal(q, before):
-        raise Wrong(
-            f"q{np.argwhere(q != before)[0].tolist()} changed, though that action was not taken "
-            "there."
-        )
     rewards = [step.reward for step in script.steps]
     total = real(total, "What sarsa_episode() returns")
     expect("The total reward", total, sum(rewards), f"the sum of {show(rewards)}")

@@ -67,8 +67,9 @@ def check(code: Code) -> None:
         raise Wrong(f"In settings(): {error}") from None
     if not training.optimal:
         raise Wrong(
-            "\n".join([f"After {training.steps:,} steps: {training.score}", *training.advice])
-            + "\nThat is too slow. Try longer episodes, a higher alpha or less epsilon."
+            f"After {training.steps:,} steps: {training.score}\nThe settings could work, but they "
+            "learn too slowly. Try a max_steps several times the shortest solution, a higher alpha "
+            "or less epsilon."
         )
 
 

@@ -5,7 +5,7 @@ import rlkatas
 from rlkatas import Outcome
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
 from rlkatas_dojo.katas.rules import first_difference, with_rules
-from rlkatas_envs.taxi import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, WEST, Taxi
+from rlkatas_envs.taxi import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, PLACES, WEST, Taxi
 
 UPSIDE_DOWN = Pitfall(
     "north-and-south-swapped",
@@ -63,6 +63,12 @@ STAYS_ABOARD = Pitfall(
     "(row, column, place, destination)",
     "situation",
 )
+EMPTY_DROP = Pitfall(
+    "drops-off-nobody",
+    "Nobody is aboard, so this drop-off is a penalty and changes nothing.",
+    " and passenger == ABOARD",
+    "",
+)
 
 TAXI = Taxi()
 
@@ -104,6 +110,8 @@ def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None
     suspects: dict[Pitfall, object] = {}
     if action == PICKUP and expected.reward == -10:
         suspects[EMPTY_PICKUP] = ((row, column, ABOARD, destination), -1, False)
+    if action == DROP_OFF and before[2] != ABOARD and (row, column) in PLACES:
+        suspects[EMPTY_DROP] = yours
     if action == DROP_OFF and expected.reward != -10:
         suspects[STAYS_ABOARD] = (before, *right[1:])
         if expected.terminated:

@@ -55,13 +55,15 @@ SERIAL = Pitfall(
     "n_jobs=1",
 )
 
+# Of the best setting, the one with the luckiest run, a middling one and the worst.
+SCORES = [[-5.0, 10.0, -2.0], [-40.0, -40.0, 20.0], [0.0, -12.0, 6.0], [-90.0, -70.0, -80.0]]
+
 
 def check(code: Code) -> None:
     for lists in ([0.1, 0.5], [0.6, 0.9], [0.0, 0.2]), ([1.0], [0.1, 0.6, 0.99], [0.3, 0.05]):
-        found = sorted(map(_setting, items(code.grid(*map(list, lists)), code.last_call)))
-        working = " x ".join(str(len(values)) for values in lists) + " settings"
+        made = sorted(map(_setting, items(code.grid(*map(list, lists)), code.last_call)))
         zipped = {ZIPPED: sorted(zip(*lists, strict=False))}
-        expect(f"{code.last_call}, sorted", found, sorted(product(*lists)), working, zipped)
+        expect(f"{code.last_call}, sorted", made, sorted(product(*lists)), "", zipped)
     for seed, runs in ((7, 4), (0, 1), (12, 40)):
         seeds = _seeds(code, seed, runs)
         gave = f"{code.last_call} gave {show(seeds)}"
@@ -72,41 +74,39 @@ def check(code: Code) -> None:
             raise Wrong(f"{gave}, and then {show(again)}.", UNREPEATABLE)
         if _seeds(code, seed + 1, runs) == seeds:
             raise Wrong(f"{gave}, and so did {code.last_call}.", SEED_UNUSED)
-    for seed, jobs in ((3, 1), (4, 1), (5, 1), (6, 2)):
-        with tempfile.TemporaryDirectory() as scratch:
-            _check_tune(code, seed, jobs, Path(scratch, "log"))
+    choices = [_tune(code, seed, jobs=1) for seed in range(4)]
+    for situation, found, ranked in choices:
+        # A mistake is named only if it explains every choice.
+        suspects = {
+            pitfall: found
+            for pitfall, place in ((LOWEST, -1), (LUCKIEST, 1))
+            if all(chosen == order[place] for _, chosen, order in choices)
+        }
+        expect(situation, found, ranked[0], "", suspects)
+    situation, found, ranked = _tune(code, seed=6, jobs=2)
+    expect(situation, found, ranked[0])
 
 
-def _check_tune(code: Code, seed: int, jobs: int, log: Path) -> None:
+def _tune(code: Code, seed: int, jobs: int) -> tuple[str, Setting, list[Setting]]:
+    """Call tune(). Give the case in words, its choice, and the settings in the order of SCORES."""
     settings: list[Setting] = list(product([0.1, 1.0], [0.6, 0.9], [0.1]))
-    rows = [[-40.0, -40.0, 20.0], [-5.0, 10.0, -2.0], [0.0, -12.0, 6.0], [-90.0, -70.0, -80.0]]
-    luckiest, best, _, lowest = order = [
-        settings[i] for i in np.random.default_rng(seed).permutation(4)
-    ]
-    seeds, by_setting = _seeds(code, seed, 3), dict(zip(order, rows, strict=True))
-    scores = {
-        (s, n): score for s in settings for n, score in zip(seeds, by_setting[s], strict=True)
-    }
-    log.touch()
-    found = _setting(code.tune(LoggedTrial(scores, log), list(settings), 3, seed, jobs))
-    calls = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+    ranked = [settings[place] for place in np.random.default_rng(seed).permutation(len(SCORES))]
+    seeds, rows = _seeds(code, seed, 3), dict(zip(ranked, SCORES, strict=True))
+    scores = {(s, n): score for s in settings for n, score in zip(seeds, rows[s], strict=True)}
+    with tempfile.TemporaryDirectory() as scratch:
+        (log := Path(scratch, "log")).touch()
+        found = _setting(code.tune(LoggedTrial(scores, log), list(settings), 3, seed, jobs))
+        calls = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
     call = f"tune(trial, settings, runs=3, seed={seed}, jobs={jobs})"
     for setting in settings:
         used = sorted(n for asked, n, _ in calls if tuple(asked) == setting)
         situation = f"{call}\nThe seeds that trial() got for {setting}"
-        expect(
-            situation,
-            used,
-            sorted(seeds),
-            f"from run_seeds({seed}, 3)",
-            {ONE_SEED: used[:1] * 3} if used else {},
-        )
-    table = "\n".join(
-        f"  {s} scored {show(by_setting[s])}, mean {np.mean(by_setting[s]):g}" for s in settings
-    )
-    expect(f"{call}\n{table}\n", found, best, "", {LOWEST: lowest, LUCKIEST: luckiest})
+        suspects = {ONE_SEED: used[:1] * 3} if used else {}
+        expect(situation, used, sorted(seeds), f"from run_seeds({seed}, 3)", suspects)
     if jobs > 1 and {by for _, _, by in calls} == {worker()}:
-        raise Wrong(f"{call} gave the right setting, but used no workers.", SERIAL)
+        raise Wrong(f"{call} used no workers.", SERIAL)
+    lines = [f"  {s} scored {show(rows[s])}, mean {np.mean(rows[s]):g}" for s in settings]
+    return "\n".join([call, *lines, ""]), found, ranked
 
 
 def _setting(value: object) -> Setting:

@@ -50,7 +50,7 @@ NO_ABS = Pitfall(
 )
 FROM_ZERO = Pitfall(
     "maximum-starts-at-0",
-    "No value ever goes below 0, because your running maximum starts there. Start it at -inf.",
+    "It fails where all values are negative. Start a running maximum at -inf, not at 0.",
     "best = max(action_value(outcomes, values, gamma) for outcomes in actions)",
     "best = max(0, *(action_value(outcomes, values, gamma) for outcomes in actions))",
 )
@@ -88,6 +88,7 @@ def check(code: Code) -> None:
                     action,
                     int(q[state].argmax()),
                     f"the best of {show(q[state].round(3))}",
+                    {FROM_ZERO: 0} if q[state].max() < 0 and solution is not solutions[0] else {},
                 )
 
 
