@@ -2,7 +2,14 @@
 
 from rlkatas_registry.contracts import Agent, Environment, Exercise, Outcome, Task
 from rlkatas_registry.discovery import Entry, Registry
-from rlkatas_registry.errors import RlkatasError, RlkatasWarning, blame, explain, unknown
+from rlkatas_registry.errors import (
+    PluginCrashError,
+    RlkatasError,
+    RlkatasWarning,
+    blame,
+    explain,
+    unknown,
+)
 from rlkatas_registry.hooks import hookimpl
 from rlkatas_registry.parameters import Parameter, Range, check_parameters, parameters_of
 
@@ -13,6 +20,7 @@ __all__ = [
     "Exercise",
     "Outcome",
     "Parameter",
+    "PluginCrashError",
     "Range",
     "Registry",
     "RlkatasError",

@@ -14,6 +14,10 @@ class RlkatasError(ValueError):
     """Bad input or a broken plugin. The message names the cause and needs no traceback."""
 
 
+class PluginCrashError(RlkatasError):
+    """A plugin's own code raised an exception, which is this one's cause."""
+
+
 class RlkatasWarning(UserWarning):
     """Something that the user should know, though the job goes on."""
 
@@ -46,4 +50,4 @@ def blame(culprit: str) -> Iterator[None]:
     except RlkatasError:
         raise
     except (Exception, SystemExit) as error:
-        raise RlkatasError(f"{culprit} raised {explain(error)}") from error
+        raise PluginCrashError(f"{culprit} raised {explain(error)}") from error

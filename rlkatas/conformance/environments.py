@@ -12,7 +12,7 @@ from rlkatas.plugins import Recipe
 from rlkatas.solver import graph
 from rlkatas.tables.building import tabulate
 from rlkatas.tables.table import Table
-from rlkatas_registry import Environment, RlkatasError, explain
+from rlkatas_registry import Environment, PluginCrashError, RlkatasError, explain
 
 MOST_STATES = 20_000  # to render, and to ask again in another order; beyond it, an even sample
 COLUMNS = ("first", "probability", "next_state", "reward", "terminated", "penalty")
@@ -35,7 +35,7 @@ def environment_failures(
         yield from error.failures
         return
     except RlkatasError as error:
-        if recipe.params and error.__cause__ is None:
+        if recipe.params and not isinstance(error, PluginCrashError):
             raise  # the fault is in what the user gave, such as a map
         yield Failure(name, "builds", "an environment", str(error))
         return

@@ -71,7 +71,9 @@ class _Jit:
 
     def function(self, original: Any) -> Any:
         if original not in self._copies:
-            code, scope = original.__code__, dict(original.__globals__)
+            # numba imports a function's module to load it from the cache, and a plugin file's
+            # module cannot be imported. This one can.
+            code, scope = original.__code__, original.__globals__ | {"__name__": __name__}
             cells = tuple(CellType() for _ in code.co_freevars)
             copy = FunctionType(code, scope, None, original.__defaults__, cells)
             self._copies[original] = numba.njit(copy, **self.options)

@@ -120,7 +120,9 @@ class Training(Result):
     @cached_property
     def advice(self) -> list[str]:
         """The likely causes, if the policy is short of the optimum."""
-        return [] if self.optimal else list(advice.likely_causes(self.run, self.policy))
+        if self.optimal:  # which means little if the step limit puts the goal out of reach
+            return list(filter(None, [advice.short_limit(self.table)]))
+        return list(advice.likely_causes(self.run, self.policy))
 
     def save(self, path: PathLike) -> None:
         """Write the agent to an .npz file. A different file of that name is kept as a backup."""
@@ -163,7 +165,7 @@ class Training(Result):
                 *self._course(),
                 f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
                 *self._verdict(),
-                *(f"Likely cause: {cause}" for cause in self.advice),
+                *(f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice),
             ]
         )
 

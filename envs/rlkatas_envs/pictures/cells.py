@@ -15,7 +15,7 @@ from rlkatas import Floats, Ints
 ORANGE, SKY, YELLOW, BLUE, VERMILION = "#E69F00", "#56B4E9", "#F0E442", "#0072B2", "#D55E00"
 HALO: list[patheffects.AbstractPathEffect] = [patheffects.withStroke(linewidth=2, foreground="w")]
 ROOMY = 16  # up to this many cells a side, there is room for text
-MOST_ARROWS = 50
+MOST_ARROWS = 25  # along a side
 
 
 def frame(axes: Axes, height: int, width: int) -> None:
@@ -50,7 +50,7 @@ def heat_map(
     axes.quiver(
         columns, rows, right, down, angles="xy", units="x", scale=2.4, width=0.06 * stride,
         headwidth=3.5, headlength=3.5, headaxislength=3.2, pivot="middle",
-        color="white", edgecolor="black", linewidth=0.5 if side <= ROOMY else 0.2, zorder=3,
+        color="white", edgecolor="black", linewidth=0.5, zorder=3,
     )  # fmt: skip
     if side <= ROOMY:
         for (row, column), value in np.ndenumerate(values):
@@ -58,11 +58,14 @@ def heat_map(
                 shade = "white" if np.isfinite(value) and scale(value) < 0.6 else "black"
                 text = f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
                 text = f"{value:.2f}" if 0 < abs(value) < 1 else text
-                axes.text(column, row + 0.36, text, ha="center", va="center", size=8, color=shade)
+                axes.text(
+                    column + 0.47, row + 0.38, text, ha="right", va="center", size=8, color=shade
+                )
     return image
 
 
 def trace(axes: Axes, cells: Sequence[tuple[int, int]]) -> None:
     """The path of one episode."""
     rows, columns = zip(*cells, strict=True)
-    axes.plot(columns, rows, color=VERMILION, linewidth=2.5, label="path taken", zorder=2)
+    edge = [patheffects.withStroke(linewidth=4, foreground="white")]  # so hue is not all it has
+    axes.plot(columns, rows, color=VERMILION, linewidth=2.5, label="path taken", path_effects=edge)

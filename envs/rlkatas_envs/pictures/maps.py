@@ -48,5 +48,9 @@ def _landmarks(axes: Axes, grid: Grid) -> None:
     if max(letters.shape) <= cells.ROOMY:
         for row, column in np.argwhere(np.isin(letters, ["S", *LANDMARKS])):
             corner = column - 0.42, row - 0.42
-            axes.text(*corner, letters[row, column], va="top", path_effects=cells.HALO)
-    axes.figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
+            axes.text(
+                *corner, letters[row, column], va="top", weight="bold", path_effects=cells.HALO
+            )
+    axes.figure.legend(
+        handles=handles, loc="outside lower center", ncols=4, frameon=False, markerscale=0.6
+    )

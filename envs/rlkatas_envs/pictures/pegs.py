@@ -13,6 +13,7 @@ from rlkatas_envs.hanoi import MOVES, Hanoi
 from rlkatas_envs.pictures import cells
 
 CORNERS = np.array([[0, 0], [0.5, 0.75**0.5], [1, 0]])
+TAG = {"boxstyle": "round,pad=0.1", "facecolor": "white", "linewidth": 0}
 FINEST = 8  # with more disks than this, one dot stands for a small triangle of states
 
 
@@ -26,7 +27,7 @@ def draw_pegs(axes: Axes, towers: list[list[int]]) -> None:
         levels = np.arange(len(tower))
         axes.bar(peg, 0.92, 0.15 + 0.75 * sizes, levels, color=colours, edgecolor="black")
     axes.set(
-        xlim=(-0.6, 2.6), ylim=(0, max(disks, 4) + 1), xticks=range(3), yticks=[], xlabel="peg"
+        xlim=(-0.6, 2.6), ylim=(0, max(disks, 6) + 1), xticks=range(3), yticks=[], xlabel="peg"
     )
     axes.spines[["left", "top", "right"]].set_visible(False)
 
@@ -44,7 +45,7 @@ def draw_triangle(figure: Figure, hanoi: Hanoi, values: Floats, path: Sequence[i
         axes.add_collection(LineCollection(list(points[moves]), color="0.7", lw=0.8, zorder=0))
     size = min(26, 330 / 2**depth + 0.6)
     route = positions(np.array(path), hanoi.disks).T
-    axes.plot(*route, color=cells.VERMILION, lw=size / 3 + 4, label="path taken", zorder=1)
+    axes.plot(*route, color=cells.VERMILION, lw=min(size + 4, 8), label="path taken", zorder=1)
     shades = np.where(states == hanoi.goal, np.nan, values[states])  # play has ended there
     colours = colormaps["viridis"].with_extremes(bad="0.75")
     dots = axes.scatter(
@@ -56,11 +57,13 @@ def draw_triangle(figure: Figure, hanoi: Hanoi, values: Floats, path: Sequence[i
         x, y = CORNERS[peg] + (0, 0.05 if peg == 1 else -0.06)
         axes.text(x, y, name, ha="center", va="center")
     caption = "Each dot is a state. Neighbours are one legal move apart."
-    if hanoi.disks <= 3:
+    if hanoi.disks > FINEST:
+        caption = f"Each dot stands for the states that agree on the {FINEST} largest disks."
+    elif hanoi.disks <= 3:
         caption += "\nThe digits are the disks' pegs, smallest disk first."
         for state, (x, y) in enumerate(points):
             digits = "".join(map(str, hanoi.decode(state)))
-            axes.text(x, y, digits, ha="center", va="center", size=9, path_effects=cells.HALO)
+            axes.text(x, y, digits, ha="center", va="center", size=9, bbox=TAG)
     axes.set(aspect="equal", xlim=(-0.13, 1.13), ylim=(-0.1, 0.96), xticks=[], yticks=[])
     axes.set(xlabel=caption, frame_on=False)
     axes.legend(loc="upper left", frameon=False)

@@ -1,0 +1,149 @@
+import json
+import os
+import signal
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import rlkatas
+from rlkatas import RlkatasError, train
+from rlkatas.engines import engine, program
+from rlkatas_agents.q_learning import QLearning
+from support import needs_numba, run, same_run, small_games
+
+PLUGIN = """
+from helper import bonus
+from rlkatas import hookimpl
+from rlkatas_agents.q_learning import QLearning
+
+class Mine(QLearning):
+    compilable = True
+
+    def learn(self, state, action, reward, next_state, terminated):
+        self.q[state, action] += bonus(reward)
+
+@hookimpl
+def rlkatas_agents():
+    return {"mine": Mine}
+"""
+
+
+def test_without_numba_auto_is_interpreted_and_compiled_says_why(monkeypatch):
+    monkeypatch.setattr(program, "has_numba", lambda: False)
+    monkeypatch.setattr(program, "_loaded", {})
+    assert train("taxi", "q-learning").engine == "python"
+    with pytest.raises(RlkatasError, match="`fast` extra"):
+        train("taxi", "q-learning", engine="compiled")
+
+
+@needs_numba
+@settings(max_examples=20)
+@given(small_games(limits=(3, 50)))
+def test_the_result_never_depends_on_the_engine(game):
+    one, other = (
+        train(game, "q-learning", {}, {"epsilon_decay": 0.1}, episodes=40, engine=name)
+        for name in ("python", "compiled")
+    )
+    assert other.engine == "compiled" and same_run(one, other)
+    assert one.agent.q.tobytes() == other.agent.q.tobytes()
+
+
+@needs_numba
+def test_a_run_may_change_engine_half_way(monkeypatch):
+    def switch_late(self, likely, at_least):
+        self._wants_to_compile = self.name == "python" and self.seconds > 0.01
+
+    interpreted = train("taxi", "q-learning", {"rainy": True}, episodes=500, engine="python")
+    monkeypatch.setattr(
+        engine.Engine,
+        "weigh",
+        lambda self, *work, **_: self._may_compile and switch_late(self, *work),
+    )
+    switched = train("taxi", "q-learning", {"rainy": True}, episodes=500)
+    assert switched.engine == "compiled" and same_run(switched, interpreted)
+
+
+@needs_numba
+def test_a_long_job_is_compiled_and_still_shows_progress_and_stops_on_ctrl_c():
+    seen = []
+
+    def watch(what, done, total):
+        seen.append(done)
+        if what == "episodes" and done > 300_000:
+            signal.raise_signal(signal.SIGINT)
+
+    result = train("taxi", "q-learning", episodes=40_000_000, progress=watch)
+    assert (result.engine, result.stopped) == ("compiled", "interrupted")
+    assert len(set(seen)) > 5 and result.optimal
+
+
+@needs_numba
+def test_an_agent_that_cannot_be_compiled_is_interpreted_or_gets_the_reason(monkeypatch):
+    class Noting(QLearning):
+        compilable = True
+
+        def __init__(self, task, rng):
+            super().__init__(task, rng)
+            self.notes = {}
+
+        def end_episode(self):
+            self.notes[len(self.notes)] = 1
+
+    with pytest.raises(RlkatasError, match=r"cannot be compiled: self\.notes is a dict"):
+        train("hanoi", Noting, engine="compiled")
+    with pytest.raises(RlkatasError, match="does not say `compilable = True`"):
+        train("hanoi", type("Heir", (QLearning,), {}), engine="compiled")
+    monkeypatch.setattr(engine, "COMPILE", 0)
+    monkeypatch.setattr(engine, "IMPORT_NUMBA", 0)
+    result = train("hanoi", Noting, episodes=30)
+    assert (result.engine, len(result.agent.notes)) == ("python", 30)
+
+
+@needs_numba
+def test_a_number_that_numba_would_round_is_refused():
+    class Adding(QLearning):
+        compilable, total = True, 0
+
+        def end_episode(self):
+            self.total += 0.5
+
+    with pytest.raises(RlkatasError, match=r"Begin it as 0\.0"):
+        train("hanoi", Adding, engine="compiled")
+
+
+@needs_numba
+def test_the_cache_serves_other_processes_and_sees_an_edit_to_a_helper(here):
+    def total(factor, cache):
+        (here / "helper.py").write_text(f"def bonus(reward):\n    return {factor} * abs(reward)\n")
+        line = "train hanoi mine -a initial_q=0 -a epsilon=1 --episodes 1 --engine compiled"
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(cache), "NUMBA_DEBUG_CACHE": "1"}
+        done = run(*line.split(), "--plugin=mine.py", "--save=a.npz", "--json", env=variables)
+        assert json.loads(done.stdout)["engine"] == "compiled"
+        with np.load("a.npz") as saved:
+            return saved["agent.q"].sum(), "data loaded" in done.stderr
+
+    (here / "mine.py").write_text(PLUGIN)
+    first, was_cached = total(1, here / "cache")
+    assert not was_cached
+    assert total(1, here / "cache") == (first, True)
+    assert total(2, here / "cache") == (2 * first, False)
+
+
+@needs_numba
+def test_it_runs_with_nowhere_to_cache(here, monkeypatch):
+    (here / "file").touch()  # not even root can make a folder inside a file
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(here / "file" / "cache"))
+    monkeypatch.setattr(program, "_loaded", {})
+    assert train("hanoi", "value-iteration", engine="compiled").engine == "compiled"
+
+
+@needs_numba
+def test_a_large_table_is_built_compiled_from_the_same_rules(monkeypatch):
+    interpreted = rlkatas.build_table("hanoi", {"disks": 7}, engine="python")
+    monkeypatch.setattr(engine, "COMPILE", 0)
+    monkeypatch.setattr(engine, "IMPORT_NUMBA", 0)
+    monkeypatch.setattr(engine, "LOAD_FROM_CACHE", 0)
+    monkeypatch.setattr(program, "_loaded", {})
+    assert rlkatas.build_table("hanoi", {"disks": 7}).fingerprint == interpreted.fingerprint
+    assert program._loaded
