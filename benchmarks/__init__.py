@@ -1,0 +1,1 @@
+"""Timings. Run them all with `python -m benchmarks`; docs/performance.md has the method."""

@@ -1,0 +1,83 @@
+"""Steps per second in the training loop, and the solver against QuantEcon."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+
+import rlkatas
+from benchmarks import yardsticks
+from benchmarks.inputs import big_lake, print_table
+from rlkatas.plugins import recipe
+from rlkatas.runner.run import Run
+from rlkatas.runner.trainee import new_trainee
+
+TUTORIAL = {"alpha": yardsticks.ALPHA, "gamma": yardsticks.GAMMA, "epsilon": yardsticks.EPSILON}
+TUTORIAL |= {"initial_q": 0, "ties": "first"}
+ROUNDS = 5
+
+
+def side_by_side() -> None:
+    """Q-learning on Taxi with the tutorials' settings. The contenders take turns."""
+
+    def ours(engine: str, episodes: int) -> float:
+        result = rlkatas.train("taxi", "q-learning", {}, TUTORIAL, episodes=episodes, engine=engine)
+        return result.steps / result.seconds
+
+    contenders: dict[str, Callable[[], float]] = {
+        "the tutorial loop on Gymnasium": yardsticks.tutorial_loop,
+        "rlkatas, interpreted": partial(ours, "python", 20_000),
+        "EnvPool, stepping only": yardsticks.envpool_stepping,
+        "rlkatas, compiled": partial(ours, "compiled", 1_500_000),
+        "one fused numba loop": yardsticks.fused_loop,
+    }
+    if not find_spec("envpool"):
+        del contenders["EnvPool, stepping only"]
+    rounds = [[measure() for measure in contenders.values()] for _ in range(ROUNDS)]
+    rates = list(map(median, zip(*rounds, strict=True)))
+    rows = (
+        (name, f"{rate / 1e6:.3g}", f"{rate / rates[0]:,.1f}", f"{rate / rates[-1]:.1%}")
+        for name, rate in zip(contenders, rates, strict=True)
+    )
+    print_table("Q-learning on Taxi", ["loop", "M steps/s", "x tutorial", "of fused"], rows)
+
+
+def every_agent(folder: Path) -> None:
+    """Each agent with its defaults, from its first step."""
+    tables = {
+        "Taxi": rlkatas.build_table("taxi"),
+        "rainy Taxi": rlkatas.build_table("taxi", {"rainy": True}),
+        "100x100 lake": rlkatas.build_table("frozen-lake", {"map": big_lake(folder)}),
+        "10 disks": rlkatas.build_table("hanoi", {"disks": 10}),
+        "12 disks": rlkatas.build_table("hanoi", {"disks": 12}),
+    }
+
+    def cell(agent: str, table: rlkatas.Table) -> str:
+        rates = []
+        for engine, steps in (("python", 100_000), ("compiled", 5_000_000)):
+            trainee = new_trainee(recipe("agent", agent), table, 0)
+            run = Run(table, trainee.agent, agent, trainee.env_rng, engine)
+            run.advance(steps=steps)
+            rates.append(run.steps / run.engine.seconds / 1e6)
+        return f"{rates[0]:.2f} / {rates[1]:.0f}"
+
+    agents = [entry.name for entry in rlkatas.load_plugins().entries("agent")]
+    rows = ([agent, *(cell(agent, table) for table in tables.values())] for agent in agents)
+    print_table("Every agent: M steps/s, interpreted / compiled", ["agent", *tables], rows)
+
+
+def solver() -> None:
+    """Both on a finished 10-disk table."""
+    table, times = rlkatas.build_table("hanoi", {"disks": 10}), []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        rlkatas.solve(replace(table))  # a copy, of which the solver remembers nothing
+        times.append(time.perf_counter() - began)
+    rows = [("rlkatas", f"{median(times):.3f}", "1")]
+    if find_spec("quantecon"):
+        theirs = yardsticks.quantecon_seconds(table)
+        rows.append(("QuantEcon's value iteration", f"{theirs:.2f}", f"{theirs / median(times):.0f}"))
+    print_table("Solving a finished 10-disk table", ["solver", "seconds", "x rlkatas"], rows)
