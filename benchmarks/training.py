@@ -11,9 +11,10 @@ from statistics import median
 import rlkatas
 from benchmarks import yardsticks
 from benchmarks.inputs import big_lake, print_table
-from rlkatas.plugins import recipe
+from rlkatas.plugins import find, recipe
 from rlkatas.runner.run import Run
 from rlkatas.runner.trainee import new_trainee
+from rlkatas_registry import parameters_of
 
 TUTORIAL = {"alpha": yardsticks.ALPHA, "gamma": yardsticks.GAMMA, "epsilon": yardsticks.EPSILON}
 TUTORIAL |= {"initial_q": 0, "ties": "first"}
@@ -46,7 +47,7 @@ def side_by_side() -> None:
 
 
 def every_agent(folder: Path) -> None:
-    """Each agent with its defaults, from its first step."""
+    """Each agent from its first step, with its defaults but a constant epsilon."""
     tables = {
         "Taxi": rlkatas.build_table("taxi"),
         "rainy Taxi": rlkatas.build_table("taxi", {"rainy": True}),
@@ -57,8 +58,10 @@ def every_agent(folder: Path) -> None:
 
     def cell(agent: str, table: rlkatas.Table) -> str:
         rates = []
-        for engine, steps in (("python", 100_000), ("compiled", 5_000_000)):
-            trainee = new_trainee(recipe("agent", agent), table, 0)
+        for engine, steps in (("python", 300_000), ("compiled", 5_000_000)):
+            explores = "epsilon" in parameters_of(find("agent", agent)[1])
+            found = recipe("agent", agent, {"epsilon": yardsticks.EPSILON} if explores else {})
+            trainee = new_trainee(found, table, 0)
             run = Run(table, trainee.agent, agent, trainee.env_rng, engine)
             run.advance(steps=steps)
             rates.append(run.steps / run.engine.seconds / 1e6)
@@ -79,5 +82,7 @@ def solver() -> None:
     rows = [("rlkatas", f"{median(times):.3f}", "1")]
     if find_spec("quantecon"):
         theirs = yardsticks.quantecon_seconds(table)
-        rows.append(("QuantEcon's value iteration", f"{theirs:.2f}", f"{theirs / median(times):.0f}"))
+        rows.append(
+            ("QuantEcon's value iteration", f"{theirs:.2f}", f"{theirs / median(times):.0f}")
+        )
     print_table("Solving a finished 10-disk table", ["solver", "seconds", "x rlkatas"], rows)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Task
-from rlkatas_agents.exploration import greedy
+from rlkatas_agents.exploration import any_of, greedy
 from rlkatas_agents.value_learner import ValueLearner
 
 
@@ -24,7 +24,7 @@ class DoubleQ(ValueLearner):
     def learn(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> None:
-        coin = int(self.rng.random() < 0.5)
+        coin = any_of(2, self.rng)
         chooser, judge = self.halves[coin], self.halves[1 - coin]
         future = 0.0
         if not terminated:

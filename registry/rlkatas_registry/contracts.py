@@ -116,8 +116,8 @@ class Agent(ABC):
     compilable: ClassVar[bool] = False
     """True lets numba compile the methods that episodes call. Subclasses must say it again."""
     runs_on_lists: ClassVar[bool] = False
-    """True promises that those methods use arrays only as they would nested lists (`q[s][a]`),
-    which Python indexes three times as fast. Subclasses must say it again."""
+    """True promises that those methods use arrays only as nested lists (`q[s][a]`), and `rng` only
+    as `rng.random()`. Python then runs them on faster stand-ins. Subclasses must say it again."""
 
     wants_to_plan: bool = False
     """Set this while acting or learning, and `plan` is called before the next step."""

@@ -4,6 +4,7 @@ All of it counts steps, never seconds, so the same seed stops at the same place 
 """
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from rlkatas.arrays import Policy
 from rlkatas.runner.run import Run, policy_of
 from rlkatas.solver import graph
+from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.scores import Score, score
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent
@@ -28,6 +30,11 @@ def sweep_of(table: Table) -> int:
 def usual_budget(table: Table) -> int:
     """The most steps that a run with no set number of episodes takes."""
     return min(max(10_000_000, 20 * sweep_of(table)), 1_000_000_000)
+
+
+def usual_length(table: Table) -> float:
+    """A guess at the steps of a run with no set number of episodes, for choosing an engine."""
+    return sweep_of(table) if table.deterministic else 1.5 * patience(table)
 
 
 def patience(table: Table) -> int:
@@ -95,15 +102,12 @@ class Scorekeeper:
         # found the way yet: in a long maze the score stays flat until the moment that it does.
         if earned is None or earned < self._best - self._noise(earned):
             return False
-        chain = run.table.following(self._policy)
-        to_goal = graph.distances_to(
-            chain, chain.terminated & (chain.reward >= self._goal_reward())
-        )
-        return bool(np.isfinite(to_goal[chain.start_state]).all())
+        return self._chance_of_goal() > (1 - 1e-9 if run.table.deterministic else 0.01)
 
-    def _goal_reward(self) -> float:
+    def _chance_of_goal(self) -> float:
         table = self.run.table
-        return float(table.reward.max(where=graph.goals(table), initial=-np.inf))
+        paid_at_goal = replace(table, reward=graph.goals(table).astype(float))
+        return table.from_start(evaluate_policy(paid_at_goal, self._policy, 1.0, table.max_steps))
 
     def _noise(self, earned: float) -> float:
         return 0.0 if self.run.table.deterministic else 1e-3 * abs(earned)

@@ -95,8 +95,7 @@ def run_training(
         if episodes:
             run.expect_episodes(episodes, runs_after)
         else:
-            usual = stopping.sweep_of(table) if table.deterministic else stopping.patience(table)
-            whole = max(usual, 1.5 * run.steps)
+            whole = max(stopping.usual_length(table), 1.5 * run.steps)
             run.engine.weigh(whole * (1 + runs_after) - run.steps, table.n_rows)
 
     run.on_slice = on_slice

@@ -73,6 +73,8 @@ def circling(table: Table, rows: Flags) -> Flags:
         graph = coo_array((np.ones(len(ends[0])), ends), shape=(table.n_states, table.n_states))
         _, component = csgraph.connected_components(graph, connection="strong")
         leaves = table.by_row(np.logical_or, component[table.state] != component[table.next_state])
+        if table.n_actions == 1:  # with no choice, one way out spoils the whole component
+            return rows & ~np.isin(component, component[leaves])
         if not (rows & leaves).any():
             break
         rows = rows & ~leaves

@@ -8,6 +8,7 @@ import pytest
 
 import rlkatas
 from rlkatas import RlkatasError, RlkatasWarning, evaluate, train
+from rlkatas.runner import stopping
 from support import Listed, posix_only, run, same_run
 
 
@@ -66,6 +67,12 @@ def test_it_says_why_it_stopped():
     assert "the policy is optimal" in str(train("hanoi", "q-learning"))
     assert "stopped improving" in str(train("hanoi", Always))
     assert "budget of 5,000 steps" in str(train("taxi", "q-learning", budget=5000))
+
+
+def test_a_flat_score_is_no_plateau_while_the_way_is_still_being_found(monkeypatch):
+    monkeypatch.setattr(stopping, "patience", lambda table: 2000)
+    result = train("hanoi", "q-learning", {"disks": 5, "noise": 0.1}, budget=300_000)
+    assert result.greedy_return > 50
 
 
 def test_the_same_seed_gives_the_same_result_in_another_process():
