@@ -21,5 +21,6 @@ def highest_value(task: Task, gamma: float) -> float:
 
 
 def epsilon_decay(task: Task) -> float:
-    """Larger tables get more episodes of exploration."""
-    return 1 / max(2000, task.n_states * task.n_actions)
+    """Exploration lasts for about 200 steps per state and action, and 2,000 episodes at least."""
+    episodes = 200 * task.n_states * task.n_actions / max(task.max_steps or 0, 200)
+    return 1 / max(2000, episodes)

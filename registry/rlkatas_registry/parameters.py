@@ -173,7 +173,7 @@ def _convert(kind: Any, value: Any) -> Any:
     if kind is NoneType:
         return {"none": None}[word]
     if kind is bool:
-        return TRUTHS[word]
+        return TRUTHS[word.removesuffix(".0")]
     if origin is Literal:
         return {str(choice).lower(): choice for choice in get_args(kind)}[word]
     if kind in (int, float):

@@ -20,7 +20,7 @@ SLICE_SECONDS = 0.04  # short enough for progress bars and Ctrl-C
 FIRST_SLICE = 64
 
 # What switching costs, in seconds. Compiling counts for half, since later runs load it for nothing.
-IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.7, 0.03, 0.7
+IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.6, 0.03, 0.7
 
 # For each plugin class: the seconds and the units of work interpreted so far in this process.
 _interpreted: WeakKeyDictionary[type, tuple[float, int]] = WeakKeyDictionary()

@@ -147,7 +147,7 @@ class Sweep:
 def _cell(standing: Standing, name: str, decimals: int) -> str:
     mean, margin = standing.estimate(name)
     if mean is None:
-        return number(None)
+        return f"loops in {sum(run[name] is None for run in standing.runs)} of {len(standing.runs)}"
     return number(round(mean, decimals)) + (
         f" ± {number(round(margin, decimals))}" if margin else ""
     )

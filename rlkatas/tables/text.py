@@ -41,13 +41,14 @@ def read_rows(path: PathLike) -> dict[tuple[int, int], list[Outcome]]:
         text = Path(path).read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise RlkatasError(f"Cannot read {path} as UTF-8 text: {error}") from error
-    reader = csv.reader(io.StringIO(text), skipinitialspace=True)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     stripped = ([cell.strip().lower() for cell in line] for line in reader)
     lines = (line for line in stripped if any(line))
     header = [cell.replace(" ", "_").replace("-", "_") for cell in next(lines, [])]
     if any(header.count(column) != 1 for column in COLUMNS):
         raise RlkatasError(
-            f"{path}, line {reader.line_num}: expected a header with the comma-separated columns "
+            f"{path}, line {reader.line_num or 1}: expected a header with the columns "
             f"{','.join(COLUMNS)}, each once."
         )
     rows: dict[tuple[int, int], list[Outcome]] = {}

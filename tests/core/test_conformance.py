@@ -108,7 +108,9 @@ def test_a_failure_names_the_rule_the_state_the_action_and_both_values():
 def test_a_reference_and_a_fingerprint_pin_a_table(cli, here):
     text = cli("table hanoi -e noise=0.1").out
     header, *rows = text.splitlines()
-    (here / "ref.csv").write_text("\r\n".join([header.upper(), "", *reversed(rows)]), "utf-8-sig")
+    (here / "ref.csv").write_text(
+        "\r\n".join([header.upper(), "", *reversed(rows)]).replace(",", ";"), "utf-8-sig"
+    )
     pin = cli("table hanoi -e noise=0.1 --json").json["fingerprint"]
     line = f"check hanoi --reference ref.csv --fingerprint {pin} --json -e"
     assert cli(line, "noise=0.1").json["passed"]
