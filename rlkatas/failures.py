@@ -21,9 +21,10 @@ class Failure:
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.state, self.action]))
         where = f" in {place}" if place else ""
+        found = f"this: {self.found}" if self.found.startswith("The ") else self.found
         return (
             f"{self.plugin} breaks the rule '{self.rule}'{where}: "
-            f"expected {self.expected}, found {self.found.rstrip('.')}."
+            f"expected {self.expected}, found {found.rstrip('.')}."
         )
 
 

@@ -1,10 +1,11 @@
 """The settings that several commands share, and their allowed ranges."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from types import NoneType
 from typing import Literal
 
-from rlkatas_registry import Parameter, Range
+from rlkatas_registry import Parameter, Range, RlkatasError
 
 StepLimit = int | Literal["default"] | None
 """A number of steps, the environment's own limit, or None for no limit."""
@@ -24,3 +25,20 @@ ENGINE = Parameter("engine", (EngineChoice,))
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
 REPLAY_SUFFIXES = (".gif", ".txt")
+
+
+@dataclass(frozen=True)
+class Length:
+    """How long to train: exactly `episodes`, or else until done or past `budget` steps."""
+
+    episodes: int | None = None
+    budget: int | None = None
+
+    @classmethod
+    def checked(cls, episodes: int | None, budget: int | None) -> "Length":
+        if episodes is not None and budget is not None:
+            raise RlkatasError("Give a number of episodes or a budget of steps, not both.")
+        return cls(
+            None if episodes is None else EPISODES.check(episodes),
+            None if budget is None else BUDGET.check(budget),
+        )

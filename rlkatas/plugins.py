@@ -68,6 +68,11 @@ def find(kind: str, plugin: object, plugins: Plugins = ()) -> tuple[str, type]:
     raise RlkatasError(f"Give the {kind} as a name or as its class, not {plugin!r}.")
 
 
+def is_named(env: object, name: str, plugins: Plugins = ()) -> bool:
+    """Whether this is the name or the class of the environment that is called `name`."""
+    return isinstance(env, str | type) and find("environment", env, plugins)[0] == name
+
+
 def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
     """Look a plugin up, and check its parameters."""
     name, found = find(kind, plugin, plugins)

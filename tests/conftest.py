@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +16,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A shell starts background jobs with Ctrl-C ignored, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ.setdefault("NUMBA_CACHE_DIR", str(config.rootpath / ".pytest_cache" / "compiled"))
 
 

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+_plugin_folders: list[str] = []
+
 
 def load_file(path: Path) -> ModuleType:
     """Run the file as a module that can import its neighbours.
@@ -16,14 +18,32 @@ def load_file(path: Path) -> ModuleType:
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.modules[module.__name__] = module
     sys.dont_write_bytecode = True  # cached bytecode would hide an edit made within a second
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    _put_on_path(str(path.parent))
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     finally:
         sys.dont_write_bytecode = wrote_bytecode
-        for name in set(sys.modules) - before:
-            file = getattr(sys.modules[name], "__file__", None)
-            if file and Path(file).resolve().parent == path.parent:
+        added = set(sys.modules) - before
+        neighbours = {
+            name
+            for name in added
+            if "." not in name and _folder_of(sys.modules[name]) == path.parent
+        }
+        for name in added:
+            if name.partition(".")[0] in neighbours:
                 del sys.modules[name]
     return module
+
+
+def _put_on_path(folder: str) -> None:
+    """After all that is installed, but before other plugins' folders, which may use its names."""
+    if folder in _plugin_folders or folder not in sys.path:
+        sys.path[:] = [entry for entry in sys.path if entry not in _plugin_folders]
+        _plugin_folders[:] = dict.fromkeys([folder, *_plugin_folders])
+        sys.path += _plugin_folders
+
+
+def _folder_of(module: ModuleType) -> Path | None:
+    """The folder from which a module or a package was imported."""
+    place = next(iter(getattr(module, "__path__", ())), getattr(module, "__file__", None))
+    return Path(place).resolve().parent if place else None

@@ -25,6 +25,7 @@ Episodes = Annotated[
     int | None,
     Option(metavar="N", help="Run exactly N. Otherwise, until the score is optimal or settles."),
 ]
+Budget = Annotated[int | None, Option(metavar="STEPS", help="Give up after about this many.")]
 MaxSteps = Annotated[
     str | None, Option(metavar="N|none", help="The step limit, in place of the environment's.")
 ]
@@ -50,6 +51,19 @@ def pairs(given: list[str] | None) -> dict[str, str]:
             raise RlkatasError(f"Write a parameter as KEY=VALUE, not {text!r}.")
         if found.setdefault(key, value) != value:
             raise RlkatasError(f"{key} is given twice, as {found[key]} and as {value}.")
+    return found
+
+
+def grid(given: list[str] | None) -> dict[str, list[str]]:
+    """KEY=V1,V2 texts as lists. Commas inside brackets belong to a value, as in [1,2],[3,4]."""
+    found: dict[str, list[str]] = {}
+    for key, text in pairs(given).items():
+        values = found[key] = []
+        for part in text.split(","):
+            if values and sum(map(values[-1].count, "[{")) > sum(map(values[-1].count, "]}")):
+                values[-1] += f",{part}"
+            else:
+                values.append(part.strip())
     return found
 
 

@@ -18,9 +18,7 @@ def train(
     env_params: arg.EnvParams = None,
     agent_params: arg.AgentParams = None,
     episodes: arg.Episodes = None,
-    budget: Annotated[
-        int | None, Option(metavar="STEPS", help="Give up after about this many.")
-    ] = None,
+    budget: arg.Budget = None,
     max_steps: arg.MaxSteps = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the run. Default: 0.")] = None,
     engine: arg.Engine = "auto",
@@ -113,6 +111,7 @@ def sweep(
     agent_params: arg.AgentParams = None,
     runs: Annotated[int, Option(metavar="N", help="Seeded runs for each setting.")] = 10,
     episodes: arg.Episodes = None,
+    budget: arg.Budget = None,
     max_steps: arg.MaxSteps = None,
     seed: arg.Seed = 0,
     jobs: arg.Jobs = None,
@@ -130,19 +129,13 @@ def sweep(
     Give several values with commas, as in -a alpha=0.1,0.5,1.
     """
     arg.check_output(plot, PICTURE_SUFFIXES)
-    env_grid, agent_grid = (
-        {
-            key: [value.strip() for value in values.split(",")]
-            for key, values in arg.pairs(given).items()
-        }
-        for given in (env_params, agent_params)
-    )
+    env_grid, agent_grid = arg.grid(env_params), arg.grid(agent_params)
     with arg.progress_bar() as progress:
         result = rlkatas.sweep(
             env, agents, env_grid, agent_grid,
-            runs=runs, episodes=episodes, max_steps=arg.step_limit(max_steps), seed=seed, jobs=jobs,
-            engine=cast(EngineChoice, engine), out=out, dask=dask, plugins=context.obj.plugins,
-            progress=progress,
+            runs=runs, episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps),
+            seed=seed, jobs=jobs, engine=cast(EngineChoice, engine), out=out, dask=dask,
+            plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip
     if plot and result.results:
         result.plot(plot)

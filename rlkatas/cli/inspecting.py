@@ -25,6 +25,7 @@ def _section(kind: str, plugins: list[dict[str, Any]]) -> Iterator[str]:
     for plugin in plugins:
         if plugin["origin"] != origin:
             yield f"{kind.title()} from {(origin := plugin['origin'])}"
+            first_with.clear()
         yield f"  {plugin['name']}: {plugin['summary']}".removesuffix(": ")
         rows = []
         shared: dict[str, list[str]] = {}

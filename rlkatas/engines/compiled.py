@@ -108,7 +108,7 @@ def _reason(program: Program, error: Exception) -> str:
     ] in program.unusable:
         return (
             f"self.{missing[1]} is a {program.unusable[missing[1]]}. Compiled code can hold "
-            "numbers, tuples of numbers, numpy arrays and the random generator."
+            "numbers, tuples of numbers, contiguous arrays of bool, integers or float64, and rng."
         )
     after_last_stage = re.split(r"Failed in nopython mode pipeline \(.*\)", text)[-1]
     cause = next((line.strip() for line in after_last_stage.splitlines() if line.strip()), "")

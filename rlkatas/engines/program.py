@@ -108,13 +108,17 @@ class Program:
             elif _kind(value):
                 self.fields.append(name)
             elif value is not self:
-                self.unusable[name] = type(value).__name__
+                self.unusable[name] = (
+                    f"{getattr(value, 'dtype', '')} {type(value).__name__}".strip()
+                )
 
 
 def _kind(value: object) -> str | None:
     """The value's type as numba will see it, or None if compiled code cannot hold it."""
     if isinstance(value, np.ndarray):
-        usable = value.dtype.kind in "biuf" and value.flags.c_contiguous
+        # numba and numpy round sums of smaller floats differently.
+        is_exact = value.dtype.kind in "biu" or value.dtype == np.float64
+        usable = is_exact and value.flags.c_contiguous
         return f"{value.dtype.str}{value.ndim}{value.flags.writeable}" if usable else None
     if isinstance(value, tuple):
         kinds = [_kind(item) for item in value if isinstance(item, (*SCALARS, tuple))]

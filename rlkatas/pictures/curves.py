@@ -98,6 +98,11 @@ def _complete(
     for optimum in dict.fromkeys(best for best in optima if best is not None):
         label = f"optimum, {number(round(optimum, 3))}"
         returns.axhline(optimum, color="black", linewidth=1, linestyle=(0, (6, 3)), label=label)
+    for axes in panels:  # the bands of a few runs can be far wider than the curves
+        drawn = np.concatenate([line.get_ydata() for line in axes.lines])
+        if drawn.size and (room := 0.3 * np.ptp(drawn)):
+            low, high = axes.get_ylim()
+            axes.set_ylim(max(low, drawn.min() - room), min(high, drawn.max() + room))
     if is_long:
         returns.set(xscale="log", xlabel="episode (log scale)")
     returns.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}" if not is_long else "{x:,.0f}"))

@@ -11,7 +11,15 @@ from numpy.typing import ArrayLike
 from rlkatas import files
 from rlkatas.arrays import Policy
 from rlkatas.options import EPISODES, EPSILON, Progress, StepLimit
-from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins, recipe
+from rlkatas.plugins import (
+    AgentLike,
+    EnvironmentLike,
+    Params,
+    Plugins,
+    is_named,
+    load_plugins,
+    recipe,
+)
 from rlkatas.runner.results import Evaluation, Result
 from rlkatas.runner.run import Run, policy_of, streams
 from rlkatas.sampling import pick
@@ -139,6 +147,8 @@ def find_policy(
             warnings.warn(untrained, RlkatasWarning, stacklevel=3)
         policy = policy_of(named.agent(table, streams(seed)[1]), named.name, table)
     else:
+        if isinstance(agent, Result | Solution) and is_named(env, agent.table.name, plugins):
+            env_params = {**agent.table.params, **(env_params or {})}  # as with a saved agent
         table = build(env_params)
         policy = _given_policy(table, agent)
     return build_table(table, start=start), policy
@@ -151,4 +161,4 @@ def _given_policy(table: Table, given: PolicyLike | None) -> Policy:
         return policy_of(given, type(given).__name__, table)
     array = given.policy if isinstance(given, Result | Solution) else given
     assert not isinstance(array, type)
-    return as_policy(table, array, "The array", values_too=True)
+    return as_policy(table, array, "The policy", values_too=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rlkatas.files import PathLike
-from rlkatas.options import BUDGET, ENGINE, EPISODES, SEED, EngineChoice, Progress, StepLimit
+from rlkatas.options import ENGINE, SEED, EngineChoice, Length, Progress, StepLimit
 from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins, recipe
 from rlkatas.runner import stopping
 from rlkatas.runner.advice import short_limit
@@ -15,7 +15,7 @@ from rlkatas.runner.trainee import Trainee, new_trainee
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import number
-from rlkatas_registry import RlkatasError, RlkatasWarning
+from rlkatas_registry import RlkatasWarning
 
 
 def train(
@@ -39,10 +39,7 @@ def train(
     The seed is 0 unless given. `load` goes on from a saved agent, with its settings and its
     random streams, except where others are given. Ctrl-C returns what was learned so far.
     """
-    episodes = episodes if episodes is None else EPISODES.check(episodes)
-    budget = budget if budget is None else BUDGET.check(budget)
-    if episodes and budget:
-        raise RlkatasError("Give a number of episodes or a budget of steps, not both.")
+    length = Length.checked(episodes, budget)
     seed, engine = seed if seed is None else SEED.check(seed), ENGINE.check(engine)
     if isinstance(env, str) or isinstance(agent, str):
         plugins = load_plugins(plugins)
@@ -63,24 +60,23 @@ def train(
         warnings.warn(warning, RlkatasWarning, stacklevel=2)
 
     def show(keeper: stopping.Scorekeeper) -> None:
-        if progress and episodes:
-            progress("episodes", keeper.run.episodes, episodes)
+        if progress and length.episodes:
+            progress("episodes", keeper.run.episodes, length.episodes)
         elif progress:
             so_far = f", scoring {number(keeper.scores[-1][2])}" if keeper.scores else ""
             progress(f"steps at most{so_far}", keeper.run.steps, keeper.budget)
 
-    return run_training(table, trainee, episodes, engine, show, budget=budget)
+    return run_training(table, trainee, length, engine, show)
 
 
 def run_training(
     table: Table,
     trainee: Trainee,
-    episodes: int | None,
+    length: Length,
     engine: EngineChoice = "auto",
     watch: Callable[[stopping.Scorekeeper], None] = lambda _: None,
     find_optimum: bool = False,
     runs_after: int = 0,
-    budget: int | None = None,
 ) -> Training:
     """Train, and score the result. `find_optimum` also scores a set number of episodes on the way.
 
@@ -88,7 +84,7 @@ def run_training(
     """
     name, rng = trainee.recipe.name, trainee.env_rng
     run = Run(table, trainee.agent, name, rng, engine, trainee.episodes_before)
-    keeper = stopping.Scorekeeper(run, budget)
+    episodes, keeper = length.episodes, stopping.Scorekeeper(run, length.budget)
 
     def on_slice(run: Run) -> None:
         watch(keeper)

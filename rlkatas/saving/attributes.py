@@ -1,4 +1,8 @@
-"""An agent's attributes as arrays and JSON, and back again."""
+"""An agent's attributes as arrays and JSON, and back again.
+
+They go back into a newly built agent, in place wherever its constructor made the same thing. That
+keeps what JSON cannot hold, such as a defaultdict's function.
+"""
 
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
@@ -11,73 +15,142 @@ from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, Task
 
 PLAIN = (bool, int, float, str, type(None))
-COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
-REFILLED = (defaultdict, Counter, OrderedDict, deque)  # the constructor remakes these, empty
+FIXED = {kind.__name__: kind for kind in (tuple, frozenset)}
+CHANGEABLE = {k.__name__: k for k in (list, set, deque, dict, defaultdict, Counter, OrderedDict)}
+FACTORIES = {kind.__name__: kind for kind in (int, float, list, dict, set)}
 
 
 def take_apart(trainee: Trainee) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
     """What the agent has learned: its arrays, its other data, and the names of what is neither."""
-    arrays: dict[str, Any] = {}
-    data: dict[str, Any] = {}
-    unsaved = []
+    packer, data, unsaved = _Packer(), {}, []
     for name, value in vars(trainee.agent).items():
-        as_built = name in trainee.as_built and value is trainee.as_built[name]
-        if as_built and (callable(value) or isinstance(value, (*PLAIN, Task, Table))):
-            continue  # a setting, which the constructor will make again
-        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            arrays[name] = value
-        elif isinstance(value, Generator) and as_built:
-            if value is not trainee.agent_rng:
-                data[name] = value.bit_generator.state
+        built = trainee.as_built.get(name, ...)
+        is_setting = callable(value) or isinstance(value, (*PLAIN, Task, Table))
+        if value is built and (is_setting or value is trainee.agent_rng):
+            continue  # the constructor will make it again
+        try:
+            data[name] = packer.pack(value, value is built, name)
+        except (TypeError, RecursionError):
+            unsaved.append(name)
         else:
-            if isinstance(value, REFILLED) and as_built:
-                value = list(value) if isinstance(value, deque) else dict(value)
-            try:
-                data[name] = _encode(value)
-            except (TypeError, RecursionError):
-                unsaved.append(name)
-    return arrays, data, unsaved
+            if type(built) in PLAIN:
+                data[name] = ["changed", data[name], built]
+    return packer.arrays, data, unsaved
 
 
 def put_back(agent: Agent, arrays: dict[str, Any], data: dict[str, Any]) -> None:
     """Give a newly built agent what `take_apart` took."""
-    for name, array in arrays.items():
-        fresh = vars(agent).get(name)
-        if not isinstance(fresh, np.ndarray):
-            vars(agent)[name] = array
-        elif fresh.shape == array.shape and fresh.dtype == array.dtype and fresh.flags.writeable:
-            fresh[...] = array
-        elif array.size:  # an empty one is unused under the settings that it was saved with
-            vars(agent)[name] = array
-    for name, encoded in data.items():
-        fresh = vars(agent).get(name)
-        if isinstance(fresh, Generator):
-            fresh.bit_generator.state = encoded
-        elif isinstance(fresh, REFILLED):
-            fresh.clear()
-            (fresh.extend if isinstance(fresh, deque) else fresh.update)(_decode(encoded))
+    unpacker = _Unpacker(arrays)
+    for name, packed in data.items():
+        vars(agent)[name] = unpacker.unpack(packed, vars(agent).get(name))
+
+
+class _Packer:
+    """Something that is met twice is packed once, so that it is one thing again afterwards."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[str, Any] = {}
+        self._numbers: dict[int, int] = {}
+
+    def pack(self, value: Any, is_remade: bool = False, name: str | None = None) -> Any:
+        kind = type(value).__name__
+        if type(value) in PLAIN:
+            return value
+        if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+            return ["number", value.item(), value.dtype.str]
+        if type(value) in FIXED.values():
+            return [kind, [self.pack(item, is_remade) for item in value]]
+        if id(value) in self._numbers:
+            return ["again", self._numbers[id(value)]]
+        self._numbers[id(value)] = len(self._numbers)
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            return self._pack_array(value, is_remade, name)
+        if isinstance(value, Generator) and is_remade:
+            return ["generator", value.bit_generator.state]
+        if type(value) not in CHANGEABLE.values():
+            raise TypeError
+        if not isinstance(value, dict):
+            items = [self.pack(item, is_remade) for item in value]
+            return [kind, items, getattr(value, "maxlen", None)]
+        factory = getattr(value, "default_factory", None)
+        if factory and factory not in FACTORIES.values() and not is_remade:
+            raise TypeError
+        pairs = [[self.pack(key), self.pack(item, is_remade)] for key, item in value.items()]
+        return [kind, pairs, getattr(factory, "__name__", None)]
+
+    def _pack_array(self, array: Any, is_remade: bool, name: str | None) -> Any:
+        is_a_view = array.base is not None and id(array.base) in self._numbers
+        if is_a_view and not (is_remade and name):
+            raise TypeError  # it would come back as a copy, and writes to it would be lost
+        if name:
+            self.arrays[name] = array
+        return ["stored", name] if name else ["array", array.tolist(), array.dtype.str]
+
+
+class _Unpacker:
+    def __init__(self, arrays: dict[str, Any]) -> None:
+        self._arrays = arrays
+        self._made: list[Any] = []
+        self._ids: set[int] = set()
+
+    def unpack(self, packed: Any, fresh: Any = None) -> Any:
+        """`fresh` is what the new agent has in this place."""
+        fresh = None if id(fresh) in self._ids else fresh
+        match packed:
+            case ["changed", now, built]:
+                value = self.unpack(now)
+                return value if fresh == built else fresh  # else a new parameter has set it
+            case ["again", number]:
+                return self._made[number]
+            case ["number", value, dtype]:
+                return np.array(value, dtype)[()]
+            case ["stored", name]:
+                return self._array(self._arrays[name], fresh)
+            case ["array", items, dtype]:
+                return self._array(np.array(items, dtype), fresh)
+            case ["generator", state]:
+                fresh.bit_generator.state = state
+                return self._keep(fresh)
+            case [kind, items]:
+                return FIXED[kind](self._items(items, fresh))
+            case [kind, items, detail]:
+                return self._container(CHANGEABLE[kind], items, detail, fresh)
+        return packed
+
+    def _keep(self, thing: Any) -> Any:
+        self._made.append(thing)
+        self._ids.add(id(thing))
+        return thing
+
+    def _array(self, array: Any, fresh: Any) -> Any:
+        if isinstance(fresh, np.ndarray) and fresh.flags.writeable:
+            if (fresh.shape, fresh.dtype) == (array.shape, array.dtype):
+                fresh[...] = array
+                return self._keep(fresh)
+            if not array.size:  # it was unused under the settings that it was saved with
+                return self._keep(fresh)
+        return self._keep(array)
+
+    def _items(self, items: list[Any], fresh: Any) -> list[Any]:
+        places = dict(enumerate(fresh)) if isinstance(fresh, list | tuple) else {}
+        return [self.unpack(item, places.get(place)) for place, item in enumerate(items)]
+
+    def _container(self, kind: Any, items: list[Any], detail: Any, fresh: Any) -> Any:
+        if type(fresh) is not kind:
+            fresh = deque(maxlen=detail) if kind is deque else kind()
+            if kind is defaultdict and detail:
+                fresh.default_factory = FACTORIES[detail]
+        self._keep(fresh)
+        contents: Any = {}
+        if isinstance(fresh, dict):
+            for packed_key, item in items:
+                key = self.unpack(packed_key)
+                is_nested = (
+                    kind is defaultdict and isinstance(item, list) and item[0] == "defaultdict"
+                )
+                contents[key] = self.unpack(item, fresh[key] if is_nested else fresh.get(key))
         else:
-            vars(agent)[name] = _decode(encoded)
-
-
-def _encode(value: Any) -> Any:
-    if type(value) in PLAIN:
-        return value
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biuf":
-        return ["array", value.tolist(), value.dtype.str]
-    if type(value) is dict:
-        return ["dict", [[_encode(key), _encode(item)] for key, item in value.items()]]
-    if type(value) in COLLECTIONS.values():
-        return [type(value).__name__, [_encode(item) for item in value]]
-    raise TypeError
-
-
-def _decode(encoded: Any) -> Any:
-    match encoded:
-        case ["array", items, dtype]:
-            return np.array(items, dtype)[()]
-        case ["dict", pairs]:
-            return {_decode(key): _decode(item) for key, item in pairs}
-        case [kind, items]:
-            return COLLECTIONS[kind](map(_decode, items))
-    return encoded
+            contents = self._items(items, fresh)
+        fresh.clear()
+        (fresh.extend if kind in (list, deque) else fresh.update)(contents)
+        return fresh

@@ -10,10 +10,10 @@ import numpy as np
 from rlkatas.arrays import Policy
 from rlkatas.files import PathLike
 from rlkatas.options import StepLimit
-from rlkatas.plugins import EnvironmentLike, Params, Plugins, Recipe, find
+from rlkatas.plugins import EnvironmentLike, Params, Plugins, Recipe, is_named
 from rlkatas.runner.trainee import Trainee, new_trainee
 from rlkatas.saving.attributes import put_back
-from rlkatas.saving.writing import FORMAT, PREFIX, VERSION
+from rlkatas.saving.writing import FORMAT, PREFIX, VERSION, why_unsaved
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
 from rlkatas.wording import settings
@@ -69,14 +69,12 @@ class Saved:
             )
         except RlkatasError:
             raise
-        except (KeyError, TypeError, ValueError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise _damaged(self.path, explain(error)) from error
         return trainee
 
     def _is_for(self, env: EnvironmentLike, plugins: Plugins) -> bool:
-        if not self.about or not isinstance(env, str | type):
-            return False
-        return bool(find("environment", env, plugins)[0] == self.about["environment"])
+        return bool(self.about) and is_named(env, self.about["environment"], plugins)
 
     def _check_that_it_can_go_on(self, recipe: Recipe) -> None:
         about, instead = self.about, "It can still be given to evaluate and replay."
@@ -89,8 +87,7 @@ class Saved:
             )
         if about["unsaved"]:
             raise RlkatasError(
-                f"Training cannot go on from {self.path}: self.{about['unsaved'][0]} is not made "
-                f"of numbers, arrays and plain containers, so it was not saved. {instead}"
+                f"{self.path} holds a policy, but {why_unsaved(about['unsaved'][0])}"
             )
         for name in set(about["unsaved_params"]) - set(recipe.params):
             raise RlkatasError(f"{self.path} could not hold the value of {name}. Give it again.")

@@ -1,6 +1,7 @@
 """Write a saved agent. docs/files.md describes the format."""
 
 import json
+import warnings
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -11,6 +12,7 @@ from rlkatas.runner.results import Training
 from rlkatas.saving.attributes import take_apart
 from rlkatas.solver.solution import Solution
 from rlkatas.tables.table import Table
+from rlkatas_registry import RlkatasWarning
 
 FORMAT, VERSION = "rlkatas-agent", 1
 PREFIX = "agent."  # of the arrays that are the agent's attributes
@@ -20,6 +22,8 @@ def save_training(training: Training, path: PathLike) -> None:
     """The policy, and all that it takes to go on training."""
     trainee = training.trainee
     arrays, data, unsaved = take_apart(trainee)
+    if unsaved:
+        warnings.warn(f"{path} gets the policy, but {why_unsaved(unsaved[0])}", RlkatasWarning, 3)
     params, unsaved_params = _split(trainee.recipe.params)
     about = {
         "agent": trainee.recipe.name,
@@ -33,6 +37,13 @@ def save_training(training: Training, path: PathLike) -> None:
     }
     arrays = {PREFIX + name: array for name, array in arrays.items()} | {"policy": training.policy}
     _write(path, training.table, about, arrays, trainee.loaded_from)
+
+
+def why_unsaved(attribute: str) -> str:
+    return (
+        f"training cannot go on from it, because self.{attribute} could not be saved. Numbers, "
+        "whole arrays and the built-in containers can be."
+    )
 
 
 def save_solution(solution: Solution, path: PathLike) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.arrays import Floats, Ints
-from rlkatas.options import EPISODES, EngineChoice
+from rlkatas.options import EPISODES, EngineChoice, Length
 from rlkatas.plugins import Recipe
 from rlkatas.runner.stopping import Scorekeeper
 from rlkatas.runner.trainee import new_trainee
@@ -24,7 +24,7 @@ class Job:
     table_key: str
     agent: Recipe
     seed: int
-    episodes: int | None
+    length: Length
     engine: EngineChoice
     runs_after: int
 
@@ -48,13 +48,11 @@ def run_one(job: Job, report: Callable[[float], None]) -> Record | str:
     table = _latest_table.setdefault(job.table_key, job.table)
 
     def watch(keeper: Scorekeeper) -> None:
-        report(keeper.run.episodes / job.episodes if job.episodes else 0.0)
+        report(keeper.run.episodes / job.length.episodes if job.length.episodes else 0.0)
 
     try:
         trainee = new_trainee(job.agent, table, job.seed)
-        training = run_training(
-            table, trainee, job.episodes, job.engine, watch, True, job.runs_after
-        )
+        training = run_training(table, trainee, job.length, job.engine, watch, True, job.runs_after)
     except RlkatasError as error:
         return str(error)
     if training.stopped == "interrupted":
@@ -69,7 +67,7 @@ def run_one(job: Job, report: Callable[[float], None]) -> Record | str:
         "steps_to_optimal": training.steps_to_optimal,
         "stopped": training.stopped,
     }
-    edges = bin_edges(job.episodes)
+    edges = bin_edges(job.length.episodes)
     return Record(figures, training.history.binned(edges[edges <= training.episodes]))
 
 

@@ -148,9 +148,8 @@ def _cell(standing: Standing, name: str, decimals: int) -> str:
     mean, margin = standing.estimate(name)
     if mean is None:
         return f"loops in {sum(run[name] is None for run in standing.runs)} of {len(standing.runs)}"
-    return number(round(mean, decimals)) + (
-        f" ± {number(round(margin, decimals))}" if margin else ""
-    )
+    spread = f" ± {number(round(margin, decimals) or float(f'{margin:.1g}'))}" if margin else ""
+    return number(round(mean, decimals)) + spread
 
 
 @cache

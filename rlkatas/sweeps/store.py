@@ -1,6 +1,7 @@
 """Keep each finished run on disk at once, so that memory stays flat and a sweep can resume."""
 
 import json
+import os
 import sqlite3
 from importlib.metadata import version
 from pathlib import Path
@@ -63,17 +64,18 @@ class Store:
 
 def table_key(table: Table) -> str:
     """Changes with the table, its step limit or the environment's code."""
-    return _with_sources(Digest(table.fingerprint, table.penalty, table.max_steps, type(table.env)))
+    return _with_files(Digest(table.fingerprint, table.penalty, table.max_steps, type(table.env)))
 
 
-def setting_key(setting: Setting, of_table: str, episodes: int | None) -> str:
+def setting_key(setting: Setting, of_table: str, length: object) -> str:
     """Changes with anything that could change a run's result, except its seed."""
     agent, kit = setting.agent, (run_steps, version("rlkatas"), np.__version__)
-    return _with_sources(
-        Digest(of_table, agent.plugin, sorted(agent.params.items()), episodes, kit)
-    )
+    digest = Digest(of_table, agent.plugin, sorted(agent.params.items()), length, kit)
+    digest.files |= {str(value) for value in agent.params.values() if isinstance(value, str | Path)}
+    return _with_files(digest)
 
 
-def _with_sources(digest: Digest) -> str:
-    sources = sorted(Path(file).read_bytes() for file in digest.files if Path(file).is_file())
-    return str(Digest(str(digest), sources))
+def _with_files(digest: Digest) -> str:
+    """The digest, together with the contents of its source files and of any that it reads."""
+    contents = sorted(Path(file).read_bytes() for file in digest.files if os.path.isfile(file))  # noqa: PTH113
+    return str(Digest(str(digest), contents))

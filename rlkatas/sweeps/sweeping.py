@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from rlkatas.files import PathLike
-from rlkatas.options import ENGINE, EPISODES, SEED, EngineChoice, Progress, StepLimit
+from rlkatas.options import ENGINE, SEED, EngineChoice, Length, Progress, StepLimit
 from rlkatas.parallel import dask_cluster, run_all, worker_count
 from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins
 from rlkatas.runner.advice import short_limit
@@ -29,6 +29,7 @@ def sweep(
     *,
     runs: int = 10,
     episodes: int | None = None,
+    budget: int | None = None,
     max_steps: StepLimit = "default",
     seed: int = 0,
     jobs: int | None = None,
@@ -44,7 +45,7 @@ def sweep(
     given. `out` keeps finished runs and the CSV files. `dask` is a scheduler's address or "local".
     """
     runs, seed, engine = RUNS.check(runs), SEED.check(seed), ENGINE.check(engine)
-    episodes = episodes if episodes is None else EPISODES.check(episodes)
+    length = Length.checked(episodes, budget)
     workers = worker_count(jobs)
     output = None if out is None else Output(out)
     named = (
@@ -62,7 +63,7 @@ def sweep(
         stack.callback(forget_table)
         if dask:
             stack.enter_context(dask_cluster(dask, workers))
-        agenda = _Agenda(grid, range(seed, seed + runs), episodes, engine, store)
+        agenda = _Agenda(grid, range(seed, seed + runs), length, engine, store)
         interrupted = not agenda.work_through(workers, progress or (lambda *_: None))
         standings = agenda.standings()
     failures = [failure for _, failure in sorted(agenda.failures)]
@@ -81,11 +82,11 @@ class _Agenda:
         self,
         grid: list[Setting],
         seeds: range,
-        episodes: int | None,
+        length: Length,
         engine: EngineChoice,
         store: Store,
     ) -> None:
-        self.seeds, self.episodes, self.store = seeds, episodes, store
+        self.seeds, self.length, self.store = seeds, length, store
         self.failures: list[tuple[int, str]] = []
         self.keys: dict[Setting, str] = {}
         self.jobs: list[tuple[Setting, Job]] = []
@@ -95,13 +96,13 @@ class _Agenda:
             of_table, bare = table_key(table), replace(table, env=None)
             on_table = [setting for setting in grid if setting.table is table]
             for place, setting in enumerate(on_table):
-                self.keys[setting] = setting_key(setting, of_table, episodes)
+                self.keys[setting] = setting_key(setting, of_table, length)
                 missing = sorted(set(seeds) - store.seeds(self.keys[setting]))
                 alike = sum(s.agent.plugin is setting.agent.plugin for s in on_table[place:][:100])
                 for done, seed in enumerate(missing, start=1):
                     later = alike * len(missing) - done
                     self.jobs.append(
-                        (setting, Job(bare, of_table, setting.agent, seed, episodes, engine, later))
+                        (setting, Job(bare, of_table, setting.agent, seed, length, engine, later))
                     )
 
     def work_through(self, workers: int | None, progress: Progress) -> bool:
@@ -123,7 +124,7 @@ class _Agenda:
 
     def standings(self) -> list[Standing]:
         """Read back in the order of the seeds, so that sums never depend on who finished first."""
-        standings, edges = [], bin_edges(self.episodes)
+        standings, edges = [], bin_edges(self.length.episodes)
         for setting, key in self.keys.items():
             records = (
                 (seed, record) for seed in self.seeds if (record := self.store.get(key, seed))

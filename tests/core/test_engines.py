@@ -101,6 +101,19 @@ def test_an_agent_that_cannot_be_compiled_is_interpreted_or_gets_the_reason(monk
 
 
 @needs_numba
+def test_small_floats_are_not_compiled_since_they_would_round_differently():
+    class Small(QLearning):
+        compilable = True
+
+        def __init__(self, task, rng):
+            super().__init__(task, rng)
+            self.q = self.q.astype(np.float32)
+
+    with pytest.raises(RlkatasError, match=r"self\.q is a float32 ndarray"):
+        train("hanoi", Small, engine="compiled")
+
+
+@needs_numba
 def test_a_number_that_numba_would_round_is_refused():
     class Adding(QLearning):
         compilable, total = True, 0

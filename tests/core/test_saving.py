@@ -1,6 +1,6 @@
 import json
 import pickle
-from collections import defaultdict
+from collections import defaultdict, deque
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import rlkatas
 from rlkatas import RlkatasError, evaluate, train
-from rlkatas.saving.attributes import _decode, _encode
+from rlkatas.saving.attributes import _Packer, _Unpacker
 from support import AGENTS, ROOT
 
 NOISY = {"disks": 2, "noise": 0.2}
@@ -63,7 +63,8 @@ def test_an_agent_that_keeps_dicts_goes_on_too(here):
 
 
 def test_what_could_not_be_saved_is_never_silently_lost(here):
-    train("hanoi", Counting, {}, {"keep_a_lock": True}, episodes=1).save("a.npz")
+    with pytest.warns(rlkatas.RlkatasWarning, match=r"self\.other"):
+        train("hanoi", Counting, {}, {"keep_a_lock": True}, episodes=1).save("a.npz")
     with pytest.raises(RlkatasError, match=r"self\.other"):
         train("hanoi", Counting, load="a.npz")
     train("hanoi", "sarsa", {}, {"epsilon": lambda _: 0.5}, episodes=1).save("b.npz")
@@ -76,7 +77,54 @@ PLAIN = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) |
 
 @given(st.recursive(PLAIN, lambda x: st.lists(x) | st.tuples(x, x) | st.dictionaries(PLAIN, x)))
 def test_plain_data_comes_back_as_it_was(value):
-    assert repr(_decode(json.loads(json.dumps(_encode(value))))) == repr(value)
+    assert repr(_Unpacker({}).unpack(json.loads(json.dumps(_Packer().pack(value))))) == repr(value)
+
+
+class Tangled(rlkatas.Agent):
+    """Holds its numbers in the many ways that people do."""
+
+    def __init__(self, task, rng, epsilon: float = 1.0):
+        self.eps, self.rng = epsilon, rng
+        self.a, self.b = np.zeros((task.n_states, 6)), np.zeros((task.n_states, 6))
+        self.tables, self.current, self.first_row = [self.a, self.b], self.a, self.a[0]
+        self.nested, self.recent = defaultdict(lambda: defaultdict(lambda: 0.5)), deque(maxlen=3)
+
+    def start_episode(self, episode):
+        self.eps, self.current = self.eps * 0.9, self.tables[episode % 2]
+        self.tally = getattr(self, "tally", defaultdict(int))
+
+    def act(self, state):
+        action = int(self.rng.integers(6))
+        for table in (self.current, self.tables[0]):
+            table[state, action] += self.eps
+        self.first_row[0] += self.nested[state][action]
+        self.tally[np.int64(action)] += 1
+        self.recent.append({action})
+        return action
+
+    def policy(self):
+        return (self.a + self.b).argmax(axis=1)
+
+
+def test_shared_arrays_and_nested_containers_come_back_whole(here):
+    train("hanoi", Tangled, episodes=2, max_steps=9).save("a.npz")
+    rest = train("hanoi", Tangled, load="a.npz", episodes=3).agent
+    whole = train("hanoi", Tangled, episodes=5, max_steps=9).agent
+    assert np.array_equal(rest.tables, whole.tables) and rest.current is rest.a
+    for name in ("nested", "tally", "recent", "eps"):
+        assert getattr(rest, name) == getattr(whole, name)
+
+
+def test_a_new_parameter_wins_over_what_became_of_the_old_one(here):
+    train("hanoi", Tangled, episodes=20).save("a.npz")
+    assert train("hanoi", Tangled, {}, {"epsilon": 0.5}, load="a.npz", episodes=1).agent.eps == 0.45
+
+
+def test_a_result_brings_its_environments_parameters():
+    assert (
+        evaluate("frozen-lake", rlkatas.solve("frozen-lake", {"slippery": False})).greedy_return
+        == 1
+    )
 
 
 def test_saving_over_other_work_keeps_it(cli, here):

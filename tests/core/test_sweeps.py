@@ -9,6 +9,7 @@ import pytest
 
 import rlkatas
 from rlkatas import parallel, sweep, train
+from rlkatas.cli.arguments import grid
 from rlkatas.sweeps.store import Store
 from support import CORRIDOR, RLKATAS, ROOT, posix_only
 
@@ -130,6 +131,20 @@ def test_it_resumes_but_never_reuses_runs_of_other_settings_or_code(cli, here):
         assert cli(f"{line} 2 {change}").json["reused"] == 0
     (here / "flaky.py").write_text(FLAKY.replace('"cross"', '"sulky"'))
     assert cli(line, 2).json["reused"] == 0
+
+
+def test_it_sees_a_change_to_a_file_that_is_a_parameter(cli, here):
+    (here / "flaky.py").write_text(FLAKY)
+    line = "sweep hanoi flaky -a mood=notes.txt --budget 50 --out out --plugin flaky.py --json"
+    reused = []
+    for text in ("a", "a", "b"):
+        (here / "notes.txt").write_text(text)
+        reused.append(cli(line).json["reused"])
+    assert reused == [0, 10, 0]
+
+
+def test_commas_inside_brackets_belong_to_a_value():
+    assert grid(["x=[1,[2,3]], [4]", "y=1, 2"]) == {"x": ["[1,[2,3]]", "[4]"], "y": ["1", "2"]}
 
 
 def test_one_failing_run_loses_no_other(cli, here):

@@ -67,6 +67,17 @@ def test_a_faulty_hook_is_reported(cli, here, fault, message):
     assert cli("check --json --plugin extra.py").json["failures"][0]["rule"] == "loads"
 
 
+@pytest.mark.parametrize("helper", ["helper.py", "helper/__init__.py"])
+def test_each_plugin_file_gets_its_own_neighbours(here, helper):
+    for name, disks in (("one", 1), ("two", 2)):
+        (here / name / helper).parent.mkdir(parents=True)
+        (here / name / helper).write_text(f"DISKS = {disks}")
+        offer = f"{{'{name}': type('H', (Hanoi,), {{'size': DISKS}})}}"
+        plugin(here / name, mark="from helper import DISKS\n@hookimpl", offer=offer)
+    files = ["one/extra.py", "two/extra.py"]
+    assert [rlkatas.make(name, plugins=files).size for name in ("one", "two", "one")] == [1, 2, 1]
+
+
 def test_names_ignore_case_and_have_aliases():
     assert type(rlkatas.make("Taxi-v3")) is type(rlkatas.make("TAXI"))
 
