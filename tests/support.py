@@ -17,7 +17,6 @@ CORRIDOR = ROOT / "examples" / "corridor.py"
 RLKATAS = [sys.executable, "-m", "rlkatas"]
 
 needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
-needs_gym = pytest.mark.skipif(not find_spec("gymnasium"), reason="needs the gym extra")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 ENVIRONMENTS = [entry.name for entry in rlkatas.load_plugins().entries("environment")]

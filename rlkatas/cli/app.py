@@ -4,7 +4,9 @@ import io
 import json
 import math
 import os
+import shutil
 import sys
+import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
@@ -66,7 +68,7 @@ def _run(arguments: list[str], as_json: bool) -> tuple[str, int]:
         if isinstance(reply.text, Iterator):
             sys.stdout.writelines(reply.text)
             return "", reply.status
-        return str(reply.text), reply.status
+        return _fitted(reply.text), reply.status
     except BrokenPipeError:
         raise
     except (KeyboardInterrupt, typer.Abort):
@@ -141,6 +143,15 @@ def _plugin_files(arguments: list[str]) -> list[str]:
         part for a in arguments for part in (a.split("=", 1) if a.startswith("--plugin=") else [a])
     ]
     return [value for option, value in pairwise(words) if option == "--plugin"]
+
+
+def _fitted(text: object) -> str:
+    """On a terminal, a result's long lines break between words. Plain strings stay as they are."""
+    if isinstance(text, str) or not sys.stdout.isatty():
+        return str(text)
+    width = shutil.get_terminal_size().columns
+    lines = str(text).split("\n")
+    return "\n".join(textwrap.fill(line, width, subsequent_indent="    ") for line in lines)
 
 
 def _json(data: Mapping[str, Any]) -> str:

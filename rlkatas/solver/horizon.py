@@ -9,7 +9,8 @@ from rlkatas.arrays import Floats
 from rlkatas.tables.table import Table
 
 SMALL = 30_000_000  # sweeps x transitions: below this, numpy is quicker than importing scipy
-NEGLIGIBLE = 1e-12
+NEGLIGIBLE, ROUNDING = 1e-12, 2e-15
+STRIDE = 12  # sweeps between looks for a shortcut; it spans loops of 2, 3, 4 and 6 steps
 
 
 def sweeps(
@@ -25,12 +26,18 @@ def sweeps(
 
 def values_within(table: Table, steps: int, gamma: float = 1.0) -> Floats:
     """Each state's best expected return in at most `steps` steps."""
-    before = np.zeros(table.n_states)
-    for done, (_, values) in enumerate(sweeps(table, before, gamma, steps), start=1):
-        # No later sweep can change more than this one did.
-        if done % 4 == 0 and np.abs(values - before).max() * (steps - done) <= NEGLIGIBLE:
+    before = last_gain = np.full(table.n_states, np.nan)  # which fails both tests at first
+    for done, (_, values) in enumerate(sweeps(table, np.zeros(table.n_states), gamma, steps), 1):
+        strides_left, odd_steps = divmod(steps - done, STRIDE)
+        if odd_steps:
+            continue
+        gain = values - before
+        if np.abs(gain).max() * strides_left <= NEGLIGIBLE:  # no later stride can gain more
             break
-        before = values
+        repeats = np.abs(gain - last_gain).max() <= ROUNDING * np.abs(values).max()
+        if repeats and table.n_actions == 1:  # with no choices, it will repeat for ever
+            return np.asarray(values + strides_left * gain)
+        before, last_gain = values, gain
     return values
 
 

@@ -123,6 +123,22 @@ def test_undiscounted_methods_agree_with_brute_force(game):
 @given(small_games(rewards=(-2, -1, 0, 0), deterministic=True))
 def test_shortest_paths_agree_with_brute_force(game):
     assert_optimal(game, 1.0, [None, "value-iteration", "policy-iteration"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(graph, "SMALL", 0)  # so that scipy's search is used
+        assert_optimal(game, 1.0, [None])
+
+
+@given(small_games(limits=(37, 500)))
+def test_a_policys_value_under_a_long_limit_agrees_with_plain_sweeps(game):
+    table, values = build_table(game), np.zeros(game.n_states)
+    for _ in range(game.max_steps):
+        values = table.action_values(values)[:, 0]
+    assert rlkatas.policy_values(table, [0] * game.n_states) == pytest.approx(values, abs=1e-9)
+
+
+def test_a_policy_that_loops_is_scored_at_the_longest_limit():
+    table = build_table(Listed([[[(0.5, 0, -1, False), (0.5, 0, -3, False)]]], 10_000_000))
+    assert rlkatas.policy_values(table, [0]).tolist() == [-20_000_000]
 
 
 @given(small_games(rewards=(0, 1)))

@@ -27,10 +27,7 @@ def test_a_file_is_a_whole_plugin(cli):
 def test_list_gives_parameters_and_origin(cli):
     listed = {e["name"]: e for e in cli("list --json --plugin", CORRIDOR).json["environments"]}
     assert listed["corridor"]["origin"] == str(CORRIDOR)
-    assert (
-        listed["corridor"]["parameters"][0] | {"name": "length", "default": 5}
-        == listed["corridor"]["parameters"][0]
-    )
+    assert [(p["name"], p["default"]) for p in listed["corridor"]["parameters"]] == [("length", 5)]
     assert "rlkatas_envs" in listed["taxi"]["origin"]
     assert "disks=3" in cli("list").out
 
