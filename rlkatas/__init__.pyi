@@ -3,10 +3,10 @@ from .arrays import Floats as Floats
 from .arrays import Ints as Ints
 from .cli.reply import Reply as Reply
 from .cli.reply import Session as Session
-from .conformance.checks import Report as Report
 from .conformance.checks import check as check
 from .conformance.reference import Difference as Difference
 from .conformance.reference import differences as differences
+from .conformance.report import Report as Report
 from .conformance.suite import conformance_tests as conformance_tests
 from .contracts import Agent as Agent
 from .contracts import Environment as Environment

@@ -15,6 +15,7 @@ from rlkatas_registry import Parameter, Range, RlkatasError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+JOBS = Parameter("jobs", (int,), range=Range(1, 256))
 TRIAL_SECONDS = 0.25  # of work in this process, from which the rest is forecast
 WORKER_SECONDS = 1.2  # what it costs to start workers
 
@@ -25,9 +26,7 @@ class _TimeToShareError(BaseException):
 
 def worker_count(jobs: int | None) -> int | None:
     """The checked number of processes, or None for all cores. joblib's -1 also means all."""
-    return (
-        None if jobs in (None, -1) else Parameter("jobs", (int,), range=Range(1, 256)).check(jobs)
-    )
+    return None if jobs in (None, -1) else JOBS.check(jobs)
 
 
 def run_all(
@@ -55,7 +54,7 @@ def run_all(
     except _TimeToShareError:
         pass
     if done < len(jobs):
-        yield from _on_workers(work, jobs, done, workers)
+        yield from _on_workers(work, jobs, done, workers and min(workers, len(jobs)))
 
 
 @contextmanager

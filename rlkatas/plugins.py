@@ -38,6 +38,11 @@ class Recipe:
     plugin: Any
     params: dict[str, Any]
 
+    @classmethod
+    def checked(cls, kind: str, name: str, plugin: type, params: Params) -> Recipe:
+        with blame(f"The {kind} {name}"):
+            return cls(name, plugin, check_parameters(plugin, name, params or {}))
+
     def environment(self) -> Environment:
         with blame(f"The environment {self.name}"):
             env: Environment = self.plugin(**self.params)
@@ -75,9 +80,7 @@ def is_named(env: object, name: str, plugins: Plugins = ()) -> bool:
 
 def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
     """Look a plugin up, and check its parameters."""
-    name, found = find(kind, plugin, plugins)
-    with blame(f"The {kind} {name}"):
-        return Recipe(name, found, check_parameters(found, name, params or {}))
+    return Recipe.checked(kind, *find(kind, plugin, plugins), params)
 
 
 def make(env: str | type[Environment], /, *, plugins: Plugins = (), **params: Any) -> Environment:

@@ -46,7 +46,6 @@ class ValueLearner(Agent):
         self.rng, self.random_ties = rng, ties == "random"
         self.gamma = float(defaults.gamma(task) if gamma is None else gamma)
         highest = defaults.highest_value(task, self.gamma)
-        highest = defaults.highest_value(task, self.gamma)
         initial_q = float(highest if initial_q is None else initial_q)
         self.q = np.full((task.n_states, task.n_actions), initial_q)
         if epsilon is None and epsilon_min is None and epsilon_decay is None:

@@ -18,7 +18,7 @@ KATAS = {
     "epsilon-decay": 3,
     "tuning": 15,
     "sarsa-cliff": 4,
-    "value-iteration": 4,
+    "value-iteration": 8,
     "seven-disks": 30,
     "any-disks": 20,
     "ship-a-plugin": 20,

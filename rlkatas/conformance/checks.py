@@ -2,64 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any
 
 from rlkatas.conformance.agents import agent_failures
 from rlkatas.conformance.environments import environment_failures
 from rlkatas.conformance.reference import Reference
+from rlkatas.conformance.report import Report
+from rlkatas.conformance.subjects import KINDS, Found, Subject, everything, look_up
 from rlkatas.engines import has_numba
 from rlkatas.failures import Failure
 from rlkatas.options import Progress
 from rlkatas.parallel import run_all, worker_count
-from rlkatas.plugins import Params, Plugins, Recipe, load_plugins, recipe
+from rlkatas.plugins import Params, Plugins, Recipe, load_plugins
 from rlkatas.tables.building import tabulate
 from rlkatas.tables.table import Table
-from rlkatas.wording import count
-from rlkatas_registry import Agent, Environment, Exercise, Registry, RlkatasError, explain, unknown
+from rlkatas_registry import (
+    Exercise,
+    PluginCrashError,
+    RlkatasError,
+    explain,
+    parameters_of,
+)
 
-KINDS = ("environment", "agent", "kata")
-
-Subject = str | type[Environment] | type[Agent]
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """`checked` maps each plugin, as "kind name", to its failures."""
-
-    checked: dict[str, list[Failure]]
-    notes: list[str]
-
-    @property
-    def failures(self) -> list[Failure]:
-        return [failure for failures in self.checked.values() for failure in failures]
-
-    @property
-    def passed(self) -> bool:
-        return not self.failures
-
-    def summary(self) -> dict[str, Any]:
-        """The findings, ready for JSON."""
-        failures = [asdict(failure) | {"message": str(failure)} for failure in self.failures]
-        return {
-            "passed": self.passed,
-            "failures": failures,
-            "checked": list(self.checked),
-            "notes": self.notes,
-        }
-
-    def __repr__(self) -> str:
-        lines = []
-        for title, failures in self.checked.items():
-            lines += [
-                f"{'FAIL' if failures else 'ok  '}  {title}",
-                *(f"      {f}" for f in failures),
-            ]
-        verdict = "all passed" if self.passed else count(len(self.failures), "failure")
-        return "\n".join(
-            [*lines, *self.notes, f"Checked {count(len(self.checked), 'plugin')}: {verdict}."]
-        )
+Checks = dict[str, Callable[[], Iterable[Failure]]]
 
 
 def check(
@@ -78,43 +43,28 @@ def check(
     Agents also meet each environment that is checked with them.
     """
     registry = load_plugins(plugins)
-    chosen = [found for subject in subjects for found in _look_up(subject, registry)]
-    chosen = chosen if subjects else everything(registry)
-    kinds = [kind for kind, _, _ in chosen]
-    if (reference is not None or fingerprint is not None or env_params) and kinds.count(
-        "environment"
-    ) != 1:
+    chosen = [found for subject in subjects for found in look_up(subject, registry)]
+    chosen, notes = chosen or everything(registry), []
+    kinds = [found.kind for found in chosen]
+    is_for_one = env_params or reference is not None or fingerprint is not None
+    if is_for_one and kinds.count("environment") != 1:
         raise RlkatasError("Name one environment to go with -e, --reference or --fingerprint.")
-    if agent_params and not (subjects and "agent" in kinds):
+    if agent_params and not ("agent" in kinds and (subjects or registry.files)):
         raise RlkatasError("Name the agents that -a is for.")
-    checks: dict[str, Callable[[], Iterable[Failure]]] = {}
-    notes: list[str] = []
-    tables: list[Table] = []
-    for kind, name, item in sorted(chosen, key=lambda found: KINDS.index(found[0])):
-        if kind == "kata":
-            checks[f"kata {name}"] = partial(_kata_failures, name, item)
-            continue
-        try:
-            params = env_params if kind == "environment" else agent_params
-            found = Recipe(name, item, recipe(kind, item, params, registry).params)
-        except RlkatasError as error:
-            if subjects:
-                raise
-            notes.append(f"Not checked: {error}")
-            continue
-        if kind == "agent":
-            checks[f"agent {name}"] = partial(agent_failures, found, tables)
-        else:
-            checks[f"environment {name}"] = partial(
-                environment_failures, found, reference, fingerprint
-            )
-            tables += _table_if_sound(found) if "agent" in kinds else []
-    if not has_numba() and any(getattr(item, "compilable", False) for _, _, item in chosen):
+    if not (chosen or registry.problems):
+        raise RlkatasError("There is no environment, agent or kata to check.")
+    if not (subjects or registry.files):  # another package's plugin should not stop the rest
+        needy = [found for found in chosen if _needs_parameters(found)]
+        notes += [f"{name} was not checked. Name it, with its parameters." for _, name, _ in needy]
+        chosen = [found for found in chosen if found not in needy]
+    if not has_numba() and any(getattr(found.item, "compilable", False) for found in chosen):
         notes.append("Compiled runs were not checked, because the `fast` extra is not installed.")
+    checks = _plan(
+        chosen, {"environment": env_params, "agent": agent_params}, reference, fingerprint
+    )
     checked: dict[str, list[Failure]] = {title: [] for title in checks}
-    for done, (index, failures) in enumerate(
-        run_all(_run, list(checks.values()), worker_count(jobs)), start=1
-    ):
+    finished = run_all(_run, list(checks.values()), worker_count(jobs))
+    for done, (index, failures) in enumerate(finished, start=1):
         checked[list(checks)[index]] = failures
         if progress:
             progress("plugins", done, len(checks))
@@ -125,28 +75,40 @@ def check(
     return Report(checked, notes)
 
 
-def everything(registry: Registry) -> list[tuple[str, str, Any]]:
-    """The kind, name and item of what the plugin files offer, or else of all plugins."""
-    files = set(map(str, registry.files))
-    entries = [(kind, entry) for kind in KINDS for entry in registry.entries(kind)]
-    return [(kind, e.name, e.item) for kind, e in entries if not files or e.origin in files]
+def _plan(
+    chosen: list[Found],
+    params: dict[str, Params],
+    reference: Reference | None,
+    fingerprint: str | None,
+) -> Checks:
+    """For each plugin, a function that checks it and can be sent to a worker."""
+    checks: Checks = {}
+    tables: list[Table] = []
+    has_agents = any(found.kind == "agent" for found in chosen)
+    for kind, name, item in sorted(chosen, key=lambda found: KINDS.index(found.kind)):
+        title = f"{kind} {name}"
+        if kind == "kata":
+            checks[title] = partial(_kata_failures, name, item)
+            continue
+        try:
+            ready = Recipe.checked(kind, name, item, params[kind])
+        except PluginCrashError as error:
+            checks[title] = partial(
+                list, [Failure(name, "builds", "readable parameters", str(error))]
+            )
+            continue
+        if kind == "agent":
+            checks[title] = partial(agent_failures, ready, tables)
+        else:
+            checks[title] = partial(environment_failures, ready, reference, fingerprint)
+            tables += _table_if_sound(ready) if has_agents else []
+    return checks
 
 
-def _look_up(subject: Subject, registry: Registry) -> list[tuple[str, str, Any]]:
-    """All that the name stands for. "agent/q-learning" leaves out the kata of that name."""
-    if not isinstance(subject, str):
-        is_agent = isinstance(subject, type) and issubclass(subject, Agent)
-        return [("agent" if is_agent else "environment", getattr(subject, "__name__", ""), subject)]
-    kind, _, name = subject.partition("/")
-    if kind in KINDS and name:
-        kinds = [kind]
-    else:
-        name, kinds = subject, [kind for kind in KINDS if registry.offers(kind, subject)]
-    if not kinds:
-        raise unknown(
-            "plugin", name, dict.fromkeys(e.name for k in KINDS for e in registry.entries(k))
-        )
-    return [(kind, (entry := registry.find(kind, name)).name, entry.item) for kind in kinds]
+def _needs_parameters(found: Found) -> bool:
+    with suppress(Exception):  # a kata has none, and a check will report that they cannot be read
+        return any(parameter.required for parameter in parameters_of(found.item).values())
+    return False
 
 
 def _table_if_sound(environment: Recipe) -> list[Table]:

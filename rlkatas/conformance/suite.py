@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from rlkatas.conformance.checks import Subject, check, everything
+from rlkatas.conformance.checks import check
+from rlkatas.conformance.subjects import Subject, everything
 from rlkatas.plugins import Plugins, load_plugins
 
 

@@ -88,4 +88,6 @@ class Digest:
 
 def _is_behaviour(name: str, member: object) -> bool:
     """False for the bookkeeping that Python, abc and pickle leave in a class."""
+    if name.startswith("__annotat"):
+        return False
     return isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))

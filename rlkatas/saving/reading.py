@@ -17,7 +17,7 @@ from rlkatas.saving.writing import FORMAT, PREFIX, VERSION, why_unsaved
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
 from rlkatas.wording import settings
-from rlkatas_registry import RlkatasError, check_parameters, explain
+from rlkatas_registry import RlkatasError, explain
 
 HOW_TO_SAVE = "Save a states x actions array of numbers with numpy.save, or use --save."
 HEADER = {"environment": str, "env_params": dict, "fingerprint": str, "max_steps": int | None}
@@ -51,10 +51,8 @@ class Saved:
         try:
             self._check_that_it_can_go_on(recipe)
             about = self.about
-            params = check_parameters(
-                recipe.plugin, recipe.name, about["agent_params"] | recipe.params
-            )
-            recipe = Recipe(recipe.name, recipe.plugin, params)
+            params = about["agent_params"] | recipe.params
+            recipe = Recipe.checked("agent", recipe.name, recipe.plugin, params)
             trainee = new_trainee(recipe, table, about["seed"] if seed is None else seed)
             if seed in (None, about["seed"]):
                 streams = trainee.env_rng.bit_generator, trainee.agent_rng.bit_generator

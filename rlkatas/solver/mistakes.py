@@ -83,7 +83,7 @@ def _circling(chain: Table) -> Flags:
     if not chain.deterministic:
         return graph.circling(chain, np.ones(chain.n_states, bool))
     # After n steps a walk is on its cycle, and every state of a cycle is where some walk is then.
-    end = np.append(np.where(chain.terminated, chain.n_states, chain.next_state), chain.n_states)
+    end = np.append(np.where(chain.terminated, chain.n_states, chain.next_state), [chain.n_states])
     for _ in range(chain.n_states.bit_length()):
         end = end[end]
     return np.bincount(end)[:-1] > 0

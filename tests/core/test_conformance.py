@@ -44,6 +44,10 @@ def tiring(self, state, action):
     return [Outcome(1.0, 3, -float(self.asked > 20), True)]
 
 
+def has_an_unknown_type(self, size: "Nowhere" = 3):  # noqa: F821
+    pass
+
+
 def rolls_in_the_constructor(self):
     self.prize = np.random.default_rng().random()
 
@@ -53,6 +57,7 @@ BROKEN_ENVIRONMENTS = [
     ("sizes", {"actions": "ab"}),
     ("sizes", {"max_steps": 0}),
     ("builds", {"__init__": lambda self: 1 / 0}),
+    ("builds", {"__init__": has_an_unknown_type}),
     ("starts", {"starts": lambda self: [(0.5, 0)]}),
     ("starts", {"starts": lambda self: [(1.0, 4)]}),
     ("starts", {"starts": lambda self: [(0, 1.0)]}),

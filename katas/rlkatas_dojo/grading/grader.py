@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,7 +25,6 @@ PAY_OFF_SECONDS = 60
 SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
-    "PYTHONDONTWRITEBYTECODE": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
 
@@ -45,8 +45,12 @@ def pay_off(kata: Kata, file: Path, plot: Path | None = None) -> Verdict:
 def run_jobs(kata: Kata, jobs: Sequence[Job], plot: Path | None = None) -> list[Verdict]:
     """A verdict for each job. They share a process, until one of them brings it down."""
     verdicts: list[Verdict] = []
+    bytecode = jobs[0][1].with_name("__pycache__")
+    was_there = bytecode.exists()
     while len(verdicts) < len(jobs):
         verdicts += _in_one_process(kata, jobs[len(verdicts) :], plot)
+    if not was_there:  # left behind, it could hide an edit made within the same second
+        shutil.rmtree(bytecode, ignore_errors=True)
     return verdicts
 
 

@@ -1,0 +1,70 @@
+"""The runs of a sweep that its store does not hold yet, and doing them."""
+
+from collections import Counter
+from dataclasses import replace
+
+from rlkatas.options import EngineChoice, Length, Progress
+from rlkatas.parallel import run_all
+from rlkatas.sweeps.grid import Setting
+from rlkatas.sweeps.one_run import Job, bin_edges, forget_table, run_one
+from rlkatas.sweeps.results import Standing
+from rlkatas.sweeps.store import Store, setting_key, table_key
+from rlkatas.wording import settings as in_words
+
+
+class Agenda:
+    def __init__(
+        self,
+        grid: list[Setting],
+        seeds: range,
+        length: Length,
+        engine: EngineChoice,
+        store: Store,
+    ) -> None:
+        self.seeds, self.length, self.store = seeds, length, store
+        self.failures: list[tuple[int, str]] = []
+        tables = dict.fromkeys(setting.table for setting in grid)
+        table_keys = {table: table_key(table) for table in tables}
+        bare = {table: replace(table, env=None) for table in tables}  # workers need no rules
+        self.keys = {s: setting_key(s, table_keys[s.table], length) for s in grid}
+        missing = [
+            (s, seed) for s in grid for seed in sorted(set(seeds) - store.seeds(self.keys[s]))
+        ]
+        left = Counter(setting.agent.plugin for setting, _ in missing)
+        self.jobs: list[tuple[Setting, Job]] = []
+        for setting, seed in missing:
+            table, agent = setting.table, setting.agent
+            left[agent.plugin] -= 1
+            job = Job(
+                bare[table], table_keys[table], agent, seed, length, engine, left[agent.plugin]
+            )
+            self.jobs.append((setting, job))
+
+    def work_through(self, workers: int | None, progress: Progress) -> bool:
+        """Run and store them. False if Ctrl-C came first."""
+        try:
+            progress("runs", 0, len(self.jobs))
+            finished = run_all(run_one, [job for _, job in self.jobs], workers)
+            for done, (index, record) in enumerate(finished, start=1):
+                setting, job = self.jobs[index]
+                if isinstance(record, str):
+                    which = in_words(setting.params | {"seed": job.seed})
+                    self.failures.append((index, f"{setting.agent.name} ({which}): {record}"))
+                else:
+                    self.store.put(self.keys[setting], job.seed, record)
+                progress("runs", done, len(self.jobs))
+        except KeyboardInterrupt:
+            return False
+        finally:
+            forget_table()
+        return True
+
+    def standings(self) -> list[Standing]:
+        """Read back in the order of the seeds, so that sums never depend on who finished first."""
+        standings, edges = [], bin_edges(self.length.episodes)
+        for setting, key in self.keys.items():
+            records = (
+                (seed, record) for seed in self.seeds if (record := self.store.get(key, seed))
+            )
+            standings.append(Standing(setting, records, edges))
+        return [standing for standing in standings if standing.runs]
