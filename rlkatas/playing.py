@@ -12,6 +12,7 @@ from rlkatas.replays import Episode, screen
 from rlkatas.runner.evaluation import find_policy
 from rlkatas.simulator import Simulator
 from rlkatas.solver.scores import score
+from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import number
 
@@ -39,7 +40,12 @@ def play(
     plugins: Plugins = (),
 ) -> Episode:
     """Play one episode from the keyboard, or from `keys`. `load` is an agent to compare with."""
-    table, rival = find_policy(env, None, env_params, None, load, max_steps, None, seed, plugins)
+    if load is None:
+        table, rival = build_table(env, env_params, max_steps=max_steps, plugins=plugins), None
+    else:
+        table, rival = find_policy(
+            env, None, env_params, None, load, max_steps, None, seed, plugins
+        )
     game = Simulator(table.rules, max_steps=table.max_steps, seed=seed)
     episode = Episode(table, [game.reset(start)])
     bindings, legend = _bindings(table)
@@ -56,7 +62,7 @@ def play(
             show(f"{episode.frame(game.steps)}\n{legend}{remark}")
             if game.over:
                 break
-    if load is not None:
+    if rival is not None:
         earned = score(table.starting_at(episode.states[0]), rival).greedy_return
         episode.note = f"The saved agent earns {number(earned)} from there."
     return episode

@@ -18,6 +18,11 @@ def settings(params: Mapping[str, object]) -> str:
     return ", ".join(f"{key}={_setting(value)}" for key, value in params.items())
 
 
+def titled(name: str, params: Mapping[str, object]) -> str:
+    """As in "hanoi (disks=4)"."""
+    return f"{name} ({settings(params)})" if params else name
+
+
 def _setting(value: object) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()

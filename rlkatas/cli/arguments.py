@@ -13,6 +13,7 @@ from rlkatas.options import MAX_STEPS, Progress, StepLimit
 from rlkatas_registry import RlkatasError
 
 Env = Annotated[str, Argument(metavar="ENV", help="An environment: see `rlkatas list`.")]
+ReadyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help="One that needs no training.")]
 EnvParams = Annotated[
     list[str] | None,
     Option("-e", "--env-param", metavar="KEY=VALUE", help="Set a parameter of ENV."),

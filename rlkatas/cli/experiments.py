@@ -51,9 +51,7 @@ def train(
 def evaluate(
     context: Context,
     env: arg.Env,
-    agent: Annotated[
-        str | None, Argument(metavar="[AGENT]", help="One that needs no training.")
-    ] = None,
+    agent: arg.ReadyAgent = None,
     env_params: arg.EnvParams = None,
     agent_params: arg.AgentParams = None,
     load: arg.Load = None,

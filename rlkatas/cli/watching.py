@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Context, Option
 
 import rlkatas
 from rlkatas.cli import arguments as arg
@@ -16,9 +16,7 @@ Out = Annotated[Path | None, Option(metavar="FILE.gif", help="Write the episode 
 def replay(
     context: Context,
     env: arg.Env,
-    agent: Annotated[
-        str | None, Argument(metavar="[AGENT]", help="One that needs no training.")
-    ] = None,
+    agent: arg.ReadyAgent = None,
     env_params: arg.EnvParams = None,
     agent_params: arg.AgentParams = None,
     load: arg.Load = None,

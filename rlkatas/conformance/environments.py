@@ -148,11 +148,7 @@ def _departure(table: Table, other: Table, rule: str) -> Failure | None:
     for column in COLUMNS:
         if (unequal := np.flatnonzero(getattr(table, column) != getattr(other, column))).size:
             entry = int(unequal[0])
-            row = (
-                entry - 1
-                if column == "first"
-                else int(table.first.searchsorted(entry, "right")) - 1
-            )
+            row = entry - 1 if column == "first" else table.row_of(entry)
             answers = [in_words(t.row(*divmod(row, table.n_actions))) for t in (table, other)]
             if column == "penalty":
                 answers = [f"is_penalty() to be {t.penalty[entry]}" for t in (table, other)]

@@ -87,7 +87,6 @@ class Engine:
 
     @cached_property
     def _program(self) -> Program:
-        self.release()
         return Program(self._loop, self._plugin, self._check_bounds)
 
     @cached_property

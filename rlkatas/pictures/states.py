@@ -15,7 +15,7 @@ from rlkatas.options import GAMMA, Progress
 from rlkatas.pictures.figures import Picture, finish
 from rlkatas.replays import Episode, record
 from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.policies import as_policy
+from rlkatas.solver.policies import read_policy
 from rlkatas.tables.table import Table, check_state
 from rlkatas.wording import number
 from rlkatas_registry import Environment, RlkatasError, blame
@@ -36,7 +36,7 @@ def plot_values(
     table: Table, policy: ArrayLike, gamma: float = 1.0, path: PathLike | None = None
 ) -> Figure:
     """The exact values of a policy or Q-table, with its actions and the path of one episode."""
-    chosen = as_policy(table, policy, "The policy", values_too=True)
+    chosen = read_policy(table, policy)
     values = evaluate_policy(table, chosen, GAMMA.check(gamma))
     actions = chosen if chosen.ndim == 1 else chosen.argmax(axis=1)
     figure = Picture(f"{table.title}: values at gamma {number(gamma)}, with no step limit", 9, 6)

@@ -24,7 +24,7 @@ from rlkatas.runner.results import Evaluation, Result
 from rlkatas.runner.run import Run, policy_of, streams
 from rlkatas.sampling import pick
 from rlkatas.solver import graph
-from rlkatas.solver.policies import as_policy, with_exploration
+from rlkatas.solver.policies import read_policy, with_exploration
 from rlkatas.solver.scores import score
 from rlkatas.solver.solution import Solution, best_fixed_policy
 from rlkatas.tables.building import build_table
@@ -125,7 +125,7 @@ def find_policy(
     progress: Progress | None = None,
 ) -> tuple[Table, Policy]:
     """The table, and the policy that a file or an agent stands for. With neither, the best one."""
-    if isinstance(env, str) or isinstance(agent, str):
+    if isinstance(env, str | type) or isinstance(agent, str | type):
         plugins = load_plugins(plugins)
     by_name = isinstance(agent, str | type)
     if agent_params and (load is not None or not by_name):
@@ -161,4 +161,4 @@ def _given_policy(table: Table, given: PolicyLike | None) -> Policy:
         return policy_of(given, type(given).__name__, table)
     array = given.policy if isinstance(given, Result | Solution) else given
     assert not isinstance(array, type)
-    return as_policy(table, array, "The policy", values_too=True)
+    return read_policy(table, array)

@@ -41,8 +41,7 @@ def train(
     """
     length = Length.checked(episodes, budget)
     seed, engine = seed if seed is None else SEED.check(seed), ENGINE.check(engine)
-    if isinstance(env, str) or isinstance(agent, str):
-        plugins = load_plugins(plugins)
+    plugins = load_plugins(plugins)
     learner = recipe("agent", agent, agent_params, plugins)
     build = partial(build_table, max_steps=max_steps, engine=engine, progress=progress)
     if load is None:

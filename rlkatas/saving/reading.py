@@ -16,7 +16,7 @@ from rlkatas.saving.attributes import put_back
 from rlkatas.saving.writing import FORMAT, PREFIX, VERSION, why_unsaved
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
-from rlkatas.wording import settings
+from rlkatas.wording import titled
 from rlkatas_registry import RlkatasError, explain
 
 HOW_TO_SAVE = "Save a states x actions array of numbers with numpy.save, or use --save."
@@ -91,8 +91,8 @@ class Saved:
             raise RlkatasError(f"{self.path} could not hold the value of {name}. Give it again.")
 
     def _other_table(self, table: Table) -> RlkatasError:
-        name, params = self.about["environment"], self.about["env_params"]
-        title = f"{name} ({settings(params)})" if params else name
+        name = self.about["environment"]
+        title = titled(name, self.about["env_params"])
         if title == table.title:
             return RlkatasError(
                 f"The rules or the map of {title} have changed since {self.path} was saved. "

@@ -17,7 +17,7 @@ from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.horizon import sweeps
 from rlkatas.solver.mistakes import Mistakes
 from rlkatas.solver.optimal import Method, best_method, optimise
-from rlkatas.solver.policies import as_policy
+from rlkatas.solver.policies import read_policy
 from rlkatas.solver.scores import Score, best_return, finite, optimum, score
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
@@ -149,21 +149,17 @@ def best_fixed_policy(table: Table, method: Method | None = None) -> Ints:
 
 def policy_values(table: Table, policy: ArrayLike, gamma: float = 1.0) -> Floats:
     """Each state's exact value under a policy or Q-table, within the table's step limit."""
-    return evaluate_policy(table, _read(table, policy), GAMMA.check(gamma), table.max_steps)
+    return evaluate_policy(table, read_policy(table, policy), GAMMA.check(gamma), table.max_steps)
 
 
 def exact_score(table: Table, policy: ArrayLike) -> Score:
     """What a policy or Q-table earns from the start, beside the best possible."""
-    return score(table, _read(table, policy))
+    return score(table, read_policy(table, policy))
 
 
 def find_mistakes(table: Table, policy: ArrayLike) -> Mistakes:
     """The reachable states in which a policy or Q-table chooses wrongly."""
-    return Mistakes(table, _read(table, policy))
-
-
-def _read(table: Table, policy: ArrayLike) -> Ints:
-    return as_policy(table, policy, "The policy", values_too=True)
+    return Mistakes(table, read_policy(table, policy))
 
 
 def _no_bound(table: Table, values: Floats) -> RlkatasError:

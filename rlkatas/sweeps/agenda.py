@@ -9,7 +9,7 @@ from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Job, bin_edges, forget_table, run_one
 from rlkatas.sweeps.results import Standing
 from rlkatas.sweeps.store import Store, setting_key, table_key
-from rlkatas.wording import settings as in_words
+from rlkatas.wording import titled
 
 
 class Agenda:
@@ -48,8 +48,8 @@ class Agenda:
             for done, (index, record) in enumerate(finished, start=1):
                 setting, job = self.jobs[index]
                 if isinstance(record, str):
-                    which = in_words(setting.params | {"seed": job.seed})
-                    self.failures.append((index, f"{setting.agent.name} ({which}): {record}"))
+                    which = titled(setting.agent.name, setting.params | {"seed": job.seed})
+                    self.failures.append((index, f"{which}: {record}"))
                 else:
                     self.store.put(self.keys[setting], job.seed, record)
                 progress("runs", done, len(self.jobs))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -95,17 +95,18 @@ class Sweep:
 
     def label(self, standing: Standing) -> str:
         """What sets this setting apart from the others."""
-        varied = {
-            name: value
-            for name, value in standing.params.items()
-            if any(other.params.get(name, value) != value for other in self.results)
-        }
-        one_agent = all(other.agent == standing.agent for other in self.results)
-        return (
-            settings(varied)
-            if varied and one_agent
-            else f"{standing.agent} {settings(varied)}".strip()
-        )
+        varied = settings({k: v for k, v in standing.params.items() if k in self._varied_params})
+        return varied if varied and self._has_one_agent else f"{standing.agent} {varied}".strip()
+
+    @cached_property
+    def _varied_params(self) -> set[str]:
+        first: dict[str, Any] = {}
+        pairs = (pair for standing in self.results for pair in standing.params.items())
+        return {name for name, value in pairs if first.setdefault(name, value) != value}
+
+    @cached_property
+    def _has_one_agent(self) -> bool:
+        return len({standing.agent for standing in self.results}) == 1
 
     def plot(self, path: PathLike | None = None) -> Figure:
         """Draw the mean curves with their confidence bands."""

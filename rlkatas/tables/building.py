@@ -32,7 +32,8 @@ def build_table(
 ) -> Table:
     """The transition table of an environment given by name, class or instance."""
     limit = max_steps if max_steps == "default" else MAX_STEPS.check(max_steps)
-    engine = ENGINE.check(engine)
+    if (engine := ENGINE.check(engine)) == "compiled":
+        engine = "auto"  # that choice is about the agent; small tables are quicker interpreted
     if isinstance(env, Table | Environment) and env_params:
         raise RlkatasError("Parameters go with an environment's name or class, not a built one.")
     if isinstance(env, Table):
@@ -59,8 +60,6 @@ def tabulate(
     _refuse(rules.size_failures(name, env))
     capacity = _estimate_transitions(name, env)
     starts = _read_starts(name, env)
-    if engine == "compiled" and not check_bounds:
-        engine = "auto"  # that choice is about the agent; small tables are quicker interpreted
     worker = Engine(fill_rows, env, name, engine, check_bounds=check_bounds)
     first, columns = _fill(name, env, worker, capacity, progress)
     for array in (first, *columns):

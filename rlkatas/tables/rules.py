@@ -61,8 +61,7 @@ def row_failures(table: Table) -> Iterator[Failure]:
     def first(valid: Flags, values: Any, rule: str, expected: str) -> Iterator[Failure]:
         if not valid.all():
             entry = int(valid.argmin())
-            row = int(np.searchsorted(table.first, entry, side="right")) - 1
-            yield report(row, rule, expected, str(values[entry]))
+            yield report(table.row_of(entry), rule, expected, str(values[entry]))
 
     chance, after = table.probability, table.next_state
     if (empty := table.first[1:] == table.first[:-1]).any():

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rlkatas.arrays import Flags, Floats, Ints, Policy
 from rlkatas.failures import state_in_words
-from rlkatas.wording import settings
+from rlkatas.wording import titled
 from rlkatas_registry import Environment, Outcome, Parameter, Range, RlkatasError, Task
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -48,7 +48,7 @@ class Table:
     @property
     def title(self) -> str:
         """The name with the parameters that were given."""
-        return f"{self.name} ({settings(self.params)})" if self.params else self.name
+        return titled(self.name, self.params)
 
     @property
     def rules(self) -> Environment:
@@ -106,6 +106,10 @@ class Table:
         entries = slice(self.first[row], self.first[row + 1])
         columns = (self.probability, self.next_state, self.reward, self.terminated)
         return list(map(Outcome, *(column[entries].tolist() for column in columns)))
+
+    def row_of(self, entries: Any) -> Any:
+        """The number of the row that owns this entry, or each of these."""
+        return np.searchsorted(self.first, entries, side="right") - 1
 
     def describe(self, state: int) -> str:
         """The state's number and its description."""

@@ -23,7 +23,7 @@ def transitions(table: Table, state: int | None = None) -> Iterator[Row]:
     columns = (table.probability, table.next_state, table.reward, table.terminated)
     for low in range(begin, end, BLOCK):
         entries = np.arange(low, min(low + BLOCK, end), dtype=table.first.dtype)
-        rows = np.searchsorted(table.first, entries, side="right") - 1
+        rows = table.row_of(entries)
         fields = [*np.divmod(rows, table.n_actions), *(column[entries] for column in columns)]
         yield from zip(*(field.tolist() for field in fields), strict=True)
 

@@ -6,10 +6,9 @@ import rlkatas
 from rlkatas import Difference, Environment, Outcome, Table
 
 
-def with_rules(env: Environment, outcome: Callable[[int, int], Outcome]) -> Table:
-    """The table of `env` as the learner's rules would have it, wherever an agent has to act."""
-    right = rlkatas.build_table(env, engine="python")
-    in_play = rlkatas.reachable(right)
+def with_rules(right: Table, outcome: Callable[[int, int], Outcome]) -> Table:
+    """The table as the learner's rules would have it, wherever an agent has to act."""
+    env, in_play = right.rules, rlkatas.reachable(right)
 
     class Yours(Environment):
         n_states, actions, max_steps = env.n_states, env.actions, env.max_steps
@@ -27,4 +26,4 @@ def with_rules(env: Environment, outcome: Callable[[int, int], Outcome]) -> Tabl
 
 def first_difference(env: Environment, outcome: Callable[[int, int], Outcome]) -> Difference | None:
     right = rlkatas.build_table(env, engine="python")
-    return next(rlkatas.differences(with_rules(env, outcome), right), None)
+    return next(rlkatas.differences(with_rules(right, outcome), right), None)

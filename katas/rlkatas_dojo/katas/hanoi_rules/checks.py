@@ -98,4 +98,5 @@ def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Ou
 
 def pay_off(code: Code) -> rlkatas.Training:
     hanoi = Hanoi(4)
-    return rlkatas.train(with_rules(hanoi, partial(_outcome, code, hanoi)), "q-learning")
+    yours = with_rules(rlkatas.build_table(hanoi), partial(_outcome, code, hanoi))
+    return rlkatas.train(yours, "q-learning")

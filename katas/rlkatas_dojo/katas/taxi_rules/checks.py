@@ -123,4 +123,6 @@ def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None
 
 
 def pay_off(code: Code) -> rlkatas.Training:
-    return rlkatas.train(with_rules(TAXI, partial(_outcome, code)), "q-learning")
+    return rlkatas.train(
+        with_rules(rlkatas.build_table(TAXI), partial(_outcome, code)), "q-learning"
+    )
