@@ -20,15 +20,13 @@ ENVIRONMENTS = {
 
 
 def rounded(score: float | None) -> str:
-    return number(score and round(score, 3 if abs(score) < 10 else 1))
+    return "loops" if score is None else number(score and round(score, 3 if abs(score) < 10 else 1))
 
 
 def cell(table: rlkatas.Table, agent: str) -> str:
     """The exact score, in bold if it is optimal, and the steps taken."""
     result = rlkatas.train(table, agent)
-    score = (
-        f"**{rounded(result.greedy_return)}**" if result.optimal else rounded(result.greedy_return)
-    )
+    score = f"**{rounded(result.value)}**" if result.optimal else rounded(result.value)
     steps = f"{result.steps / 1e6:.1f}M" if result.steps >= 1e6 else f"{result.steps / 1e3:.1f}k"
     return f"{score} ({steps})"
 
@@ -36,6 +34,6 @@ def cell(table: rlkatas.Table, agent: str) -> str:
 if __name__ == "__main__":
     tables = [rlkatas.build_table(name, params) for name, params in ENVIRONMENTS.values()]
     print(f"| agent | {' | '.join(ENVIRONMENTS)} |\n|---|{'---|' * len(tables)}")
-    print(f"| optimum | {' | '.join(rounded(rlkatas.solve(t).optimal_return) for t in tables)} |")
+    print(f"| optimum | {' | '.join(rounded(rlkatas.solve(t).value) for t in tables)} |")
     for agent in sys.argv[1:] or [found["name"] for found in rlkatas.list_plugins()["agents"]]:
         print(f"| `{agent}` | {' | '.join(cell(table, agent) for table in tables)} |", flush=True)

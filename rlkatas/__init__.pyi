@@ -40,6 +40,7 @@ from .runner.results import Evaluation as Evaluation
 from .runner.results import Training as Training
 from .runner.run import History as History
 from .runner.training import train as train
+from .runner.why import why as why
 from .scaffolding import new as new
 from .simulator import Simulator as Simulator
 from .simulator import Step as Step
@@ -47,8 +48,8 @@ from .solver.graph import reachable as reachable
 from .solver.mistakes import Mistake as Mistake
 from .solver.optimal import optimise as optimise
 from .solver.scores import Score as Score
+from .solver.scores import best_policy as best_policy
 from .solver.solution import Solution as Solution
-from .solver.solution import best_fixed_policy as best_fixed_policy
 from .solver.solution import exact_score as exact_score
 from .solver.solution import find_mistakes as find_mistakes
 from .solver.solution import policy_values as policy_values

@@ -15,9 +15,12 @@ EngineChoice = Literal["auto", "python", "compiled"]
 Progress = Callable[[str, int, int], None]
 """Called now and then with what is being counted, how many are done, and how many there may be."""
 
+LONGEST_EPISODE = 10_000_000
 EPISODES = Parameter("episodes", (int,), range=Range(1, 50_000_000))
 BUDGET = Parameter("budget", (int,), range=Range(1, 10**12))
-MAX_STEPS = Parameter("max_steps", (int, NoneType, Literal["none"]), range=Range(1, 10_000_000))
+MAX_STEPS = Parameter(
+    "max_steps", (int, NoneType, Literal["none"]), range=Range(1, LONGEST_EPISODE)
+)
 SEED = Parameter("seed", (int,), range=Range(0))
 GAMMA = Parameter("gamma", (float,), range=Range(0, 1))
 EPSILON = Parameter("epsilon", (float,), range=Range(0, 1))
@@ -29,7 +32,7 @@ REPLAY_SUFFIXES = (".gif", ".txt")
 
 @dataclass(frozen=True)
 class Length:
-    """How long to train: exactly `episodes`, or else until done or past `budget` steps."""
+    """How long to train: exactly `episodes`, or else until done or for `budget` steps."""
 
     episodes: int | None = None
     budget: int | None = None

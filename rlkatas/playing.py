@@ -11,7 +11,7 @@ from rlkatas.plugins import EnvironmentLike, Params, Plugins
 from rlkatas.replays import Episode, screen
 from rlkatas.runner.evaluation import find_policy
 from rlkatas.simulator import Simulator
-from rlkatas.solver.scores import score
+from rlkatas.solver.scores import Score
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import number
@@ -36,15 +36,19 @@ def play(
     load: PathLike | None = None,
     start: int | None = None,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     seed: int = 0,
     plugins: Plugins = (),
 ) -> Episode:
     """Play one episode from the keyboard, or from `keys`. `load` is an agent to compare with."""
     if load is None:
-        table, rival = build_table(env, env_params, max_steps=max_steps, plugins=plugins), None
+        table, rival = (
+            build_table(env, env_params, max_steps=max_steps, gamma=gamma, plugins=plugins),
+            None,
+        )
     else:
         table, rival = find_policy(
-            env, None, env_params, None, load, max_steps, None, seed, plugins
+            env, None, env_params, None, load, max_steps, gamma, None, seed, plugins
         )
     game = Simulator(table.rules, max_steps=table.max_steps, seed=seed)
     episode = Episode(table, [game.reset(start)])
@@ -63,7 +67,7 @@ def play(
             if game.over:
                 break
     if rival is not None:
-        earned = score(table.starting_at(episode.states[0]), rival).greedy_return
+        earned = Score(table.starting_at(episode.states[0]), rival).greedy_return
         episode.note = f"The saved agent earns {number(earned)} from there."
     return episode
 

@@ -15,7 +15,8 @@ from rlkatas.options import REPLAY_SUFFIXES, Progress, StepLimit
 from rlkatas.plugins import EnvironmentLike, Params, Plugins
 from rlkatas.runner.evaluation import Follower, PolicyLike, find_policy, never_ends
 from rlkatas.runner.run import Run, streams
-from rlkatas.solver.scores import best_return, finite
+from rlkatas.solver.limited import best_return
+from rlkatas.solver.scores import finite
 from rlkatas.tables.table import Table
 from rlkatas.wording import count, number
 from rlkatas_registry import Parameter, Range, blame
@@ -116,11 +117,14 @@ def replay(
     load: PathLike | None = None,
     start: int | None = None,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     seed: int = 0,
     plugins: Plugins = (),
 ) -> Episode:
     """One episode of a policy, given as to `evaluate`. With none, of the optimal policy."""
-    found = find_policy(env, agent, env_params, agent_params, load, max_steps, start, seed, plugins)
+    found = find_policy(
+        env, agent, env_params, agent_params, load, max_steps, gamma, start, seed, plugins
+    )
     return record(*found, seed)
 
 

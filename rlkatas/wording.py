@@ -4,13 +4,25 @@ import math
 from collections.abc import Mapping, Sequence
 
 
-def number(value: float | None) -> str:
-    """Up to six decimals, with no trailing zeros."""
+def number(value: float | None, decimals: int = 6) -> str:
+    """Up to this many decimals, or as many digits of a number that is very small or large."""
     if value is None or not math.isfinite(value):
         return "not finite"
-    if 0 < abs(value) < 1e-4:
-        return f"{value:.3g}"
-    return f"{value + 0.0:,.6f}".rstrip("0").rstrip(".")
+    if value and not 0.1 <= abs(value) < 1e15:
+        return f"{value:.{max(decimals, 1)}g}"
+    text = f"{value + 0.0:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def percent(share: float) -> str:
+    """As in "0.42%" and "97%"."""
+    rounded = significant(100 * share, 2)
+    return f"{number(math.floor(1000 * share) / 10 if rounded == 100 else rounded)}%"
+
+
+def significant(value: float, digits: int) -> float:
+    """The value rounded to this many significant digits."""
+    return float(f"{value:.{digits}g}") + 0.0
 
 
 def settings(params: Mapping[str, object]) -> str:
@@ -26,7 +38,7 @@ def titled(name: str, params: Mapping[str, object]) -> str:
 def _setting(value: object) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    return f"{value:g}" if isinstance(value, float) else str(getattr(value, "__name__", value))
+    return f"{value:.10g}" if isinstance(value, float) else str(getattr(value, "__name__", value))
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

@@ -32,7 +32,8 @@ def run(*arguments, **options):
 class Listed(Environment):
     """`rows[state][action]` is a list of outcomes."""
 
-    def __init__(self, rows, max_steps=None):
+    def __init__(self, rows, max_steps=None, gamma=1.0):
+        self.gamma = gamma
         self.rows, self.max_steps, self.n_states = rows, max_steps, len(rows)
         self.actions = tuple(f"a{action}" for action in range(len(rows[0])))
 
@@ -43,7 +44,7 @@ class Listed(Environment):
         return [Outcome(*outcome) for outcome in self.rows[state][action]]
 
     def __repr__(self):
-        return f"Listed({self.rows}, {self.max_steps})"
+        return f"Listed({self.rows}, {self.max_steps}, {self.gamma})"
 
 
 @st.composite
@@ -68,3 +69,10 @@ def same_run(one, other):
     return np.array_equal(one.policy, other.policy) and np.array_equal(
         one.history.returns, other.history.returns
     )
+
+
+# A machine that never stops. It pays 1 when worn and 5 when serviced, until it wears again.
+MACHINE = [
+    [[(1.0, 0, 1.0, False)], [(1.0, 1, 0.0, False)]],
+    [[(0.9, 1, 5.0, False), (0.1, 0, 5.0, False)], [(1.0, 1, 0.0, False)]],
+]

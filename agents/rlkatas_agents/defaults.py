@@ -8,9 +8,9 @@ Gamma = Annotated[float | None, Range(0, 1), "the discount"]
 
 
 def gamma(task: Task) -> float:
-    """No discount is needed if every step costs. Otherwise only a discount makes haste pay."""
-    if task.max_step_reward < 0:
-        return 1.0
+    """The task's own. But with no step cost, only a gamma below 1 favours shorter episodes."""
+    if task.gamma < 1 or task.max_step_reward < 0:
+        return task.gamma
     return 0.999 if task.deterministic else 0.99
 
 

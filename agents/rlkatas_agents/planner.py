@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar, Literal
 
 from numpy.random import Generator
 
-from rlkatas import Agent, Ints, Range, Task, best_fixed_policy, optimise
+from rlkatas import Agent, Ints, Range, Task, best_policy, optimise
 
-Gamma = Annotated[float | None, Range(0, 1), "the discount; else what suits the step limit"]
+Gamma = Annotated[float | None, Range(0, 1), "the discount; else the task's"]
 
 
 class Planner(Agent):
@@ -16,11 +16,10 @@ class Planner(Agent):
     method: ClassVar[Literal["value-iteration", "policy-iteration"]]
 
     def __init__(self, task: Task, rng: Generator, gamma: Gamma = None) -> None:
-        if gamma is None:
-            self.actions = best_fixed_policy(task.table, self.method)
-        else:
-            self.gamma = gamma
-            _, self.actions = optimise(task.table, gamma, self.method)
+        self.gamma = task.gamma if gamma is None else gamma
+        values, self.actions = optimise(task.table, self.gamma, self.method)
+        if not abs(task.table.from_start(values)) < float("inf"):
+            self.actions = best_policy(task.table)
 
     def act(self, state: int) -> int:
         return int(self.actions[state])

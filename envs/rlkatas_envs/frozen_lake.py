@@ -15,6 +15,7 @@ class FrozenLake(Grid):
     actions = ("left", "down", "right", "up")
     moves = ((0, -1), (1, 0), (0, 1), (-1, 0))
     keys: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(actions)}
+    gamma = 0.99
 
     def __init__(
         self,

@@ -40,7 +40,7 @@ def audit(name: str, env: Any, rules: Environment) -> None:
     for state, action, result in _trials(env, rules):
         row: dict[Result, float] = defaultdict(float)
         for probability, after, reward, terminated in rules.outcomes(state, action):
-            row[after, round(reward, 6), terminated] += probability
+            row[after, _rounded(reward), terminated] += probability
         where = f"step() of {name} disagrees with its table P in state {state}, action {action}"
         if not row.get(result):
             raise RlkatasError(
@@ -65,7 +65,7 @@ def _trials(env: Any, rules: Environment) -> Iterator[tuple[int, int, Result]]:
 
     def step(action: int) -> tuple[Result, bool]:
         after, reward, terminated, truncated, _ = env.step(action)
-        return (int(after), round(float(reward), 6), bool(terminated)), terminated or truncated
+        return (int(after), _rounded(reward), bool(terminated)), terminated or truncated
 
     state, settable = int(env.reset(seed=0)[0]), True
     for _ in range(STEPS):
@@ -78,6 +78,11 @@ def _trials(env: Any, rules: Environment) -> Iterator[tuple[int, int, Result]]:
         env.reset()
         env.unwrapped.s, action = divmod(row, n_actions)
         yield row // n_actions, action, step(action)[0]
+
+
+def _rounded(reward: float) -> float:
+    """To the digits that a float32 keeps, at any scale."""
+    return float(f"{reward:.6g}")
 
 
 def _is_implausible(hits: int, tries: int, chance: float) -> bool:

@@ -34,6 +34,8 @@ class Environment(ABC):
     n_states: int
     actions: Sequence[str]
     max_steps: int | None = None
+    gamma: float = 1.0
+    """The discount of the task's objective. Below 1, the task need not end."""
 
     aliases: ClassVar[Sequence[str]] = ()
     """Other names that this environment answers to."""
@@ -92,6 +94,8 @@ class Task:
     max_reward: float
     max_step_reward: float
     """The highest reward of a step that does not end the episode."""
+    gamma: float = 1.0
+    """The discount by which the agent's policy is judged."""
     _table: Any = field(default=None, repr=False, compare=False)
 
     @property
@@ -146,6 +150,10 @@ class Agent(ABC):
 
     def plan(self) -> None:  # noqa: B027
         """Occasional heavy work. It is never compiled, so it may use any library."""
+
+    def derived_settings(self) -> Mapping[str, object]:
+        """The values that the constructor chose for its parameters, for `train` to report."""
+        return {}
 
 
 class Exercise(ABC):

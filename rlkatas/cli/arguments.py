@@ -26,9 +26,12 @@ Episodes = Annotated[
     int | None,
     Option(metavar="N", help="Run exactly N. Otherwise, until the score is optimal or settles."),
 ]
-Budget = Annotated[int | None, Option(metavar="STEPS", help="Give up after about this many.")]
+Budget = Annotated[int | None, Option(metavar="STEPS", help="Give up after this many.")]
 MaxSteps = Annotated[
     str | None, Option(metavar="N|none", help="The step limit, in place of the environment's.")
+]
+Gamma = Annotated[
+    float | None, Option(metavar="G", help="The task's discount, in place of the environment's.")
 ]
 Seed = Annotated[int, Option(metavar="N", help="Fixes everything that is random.")]
 Engine = Annotated[str, Option(metavar="auto|python|compiled", help="It never changes the result.")]

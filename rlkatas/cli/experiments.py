@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 import rlkatas
 from rlkatas.cli import arguments as arg
-from rlkatas.cli.reply import CHECK_FAILED, DONE, INTERRUPTED, Reply
+from rlkatas.cli.reply import CHECK_FAILED, DONE, INTERRUPTED, Reply, Sections
 from rlkatas.options import PICTURE_SUFFIXES, EngineChoice
 
 
@@ -20,6 +20,7 @@ def train(
     episodes: arg.Episodes = None,
     budget: arg.Budget = None,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the run. Default: 0.")] = None,
     engine: arg.Engine = "auto",
     load: Annotated[
@@ -27,6 +28,9 @@ def train(
     ] = None,
     save: arg.Save = None,
     plot: arg.Plot = None,
+    why: Annotated[
+        bool, Option("--why", help="If it falls short, try one change at a time to find the cause.")
+    ] = False,
 ) -> Reply:
     """Train an agent, and score its policy exactly.
 
@@ -37,7 +41,8 @@ def train(
     with arg.progress_bar() as progress:
         result = rlkatas.train(
             env, agent, arg.pairs(env_params), arg.pairs(agent_params),
-            episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps), seed=seed,
+            episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps), gamma=gamma,
+            seed=seed,
             engine=cast(EngineChoice, engine), load=load, plugins=context.obj.plugins,
             progress=progress,
         )  # fmt: skip
@@ -45,7 +50,17 @@ def train(
         result.save(save)
     if plot:
         result.plot(plot)
-    return Reply(result, result.summary, INTERRUPTED if result.stopped == "interrupted" else DONE)
+    if result.stopped == "interrupted" or not why:
+        return Reply(
+            result, result.summary, INTERRUPTED if result.stopped == "interrupted" else DONE
+        )
+    with arg.progress_bar() as progress:
+        found = rlkatas.why(result, progress)
+    return Reply(
+        Sections((result, found)),
+        lambda: result.summary() | {"why": found.summary()},
+        INTERRUPTED if found.interrupted else DONE,
+    )
 
 
 def evaluate(
@@ -59,6 +74,7 @@ def evaluate(
     epsilon: Annotated[float, Option(metavar="P", help="The share of random actions.")] = 0.0,
     start: arg.Start = None,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     seed: arg.Seed = 0,
     plot: arg.Plot = None,
 ) -> Reply:
@@ -68,8 +84,8 @@ def evaluate(
         result = rlkatas.evaluate(
             env, agent, arg.pairs(env_params), arg.pairs(agent_params),
             load=load, episodes=episodes, epsilon=epsilon, start=start,
-            max_steps=arg.step_limit(max_steps), seed=seed, plugins=context.obj.plugins,
-            progress=progress,
+            max_steps=arg.step_limit(max_steps), gamma=gamma, seed=seed,
+            plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip
     if plot:
         rlkatas.plot_values(result.table, result.policy, path=plot)
@@ -80,8 +96,8 @@ def solve(
     context: Context,
     env: arg.Env,
     env_params: arg.EnvParams = None,
-    gamma: Annotated[float, Option(metavar="G", help="The discount, from 0 to 1.")] = 1.0,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     save: arg.Save = None,
     plot: arg.Plot = None,
 ) -> Reply:
@@ -90,7 +106,7 @@ def solve(
     arg.check_output(plot, PICTURE_SUFFIXES)
     with arg.progress_bar() as progress:
         solution = rlkatas.solve(
-            env, arg.pairs(env_params), gamma=gamma, max_steps=arg.step_limit(max_steps),
+            env, arg.pairs(env_params), max_steps=arg.step_limit(max_steps), gamma=gamma,
             plugins=context.obj.plugins,
             progress=progress,
         )  # fmt: skip
@@ -111,6 +127,7 @@ def sweep(
     episodes: arg.Episodes = None,
     budget: arg.Budget = None,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     seed: arg.Seed = 0,
     jobs: arg.Jobs = None,
     engine: arg.Engine = "auto",
@@ -132,6 +149,7 @@ def sweep(
         result = rlkatas.sweep(
             env, agents, env_grid, agent_grid,
             runs=runs, episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps),
+            gamma=gamma,
             seed=seed, jobs=jobs, engine=cast(EngineChoice, engine), out=out, dask=dask,
             plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip

@@ -47,17 +47,20 @@ def table(
     env: arg.Env,
     env_params: arg.EnvParams = None,
     state: Annotated[int | None, Option("--state", metavar="STATE", help="Only its rows.")] = None,
+    gamma: arg.Gamma = None,
 ) -> Reply:
     """Print the transition table as CSV."""
     from rlkatas.tables.table import check_state
     from rlkatas.tables.text import COLUMNS, transitions
 
-    built = rlkatas.build_table(env, arg.pairs(env_params), plugins=context.obj.plugins)
+    built = rlkatas.build_table(
+        env, arg.pairs(env_params), gamma=gamma, plugins=context.obj.plugins
+    )
     state = state if state is None else check_state(state, built.n_states)
 
     def data() -> dict[str, Any]:
         about = {"fingerprint": built.fingerprint, "actions": built.actions, "columns": COLUMNS}
-        return about | {"rows": list(transitions(built, state))}
+        return about | {"gamma": built.gamma, "rows": list(transitions(built, state))}
 
     return Reply(rlkatas.csv_lines(built, state), data)
 
@@ -76,6 +79,7 @@ def check(
     fingerprint: Annotated[
         str | None, Option(metavar="HEX", help="The digest that it must have.")
     ] = None,
+    gamma: arg.Gamma = None,
     jobs: arg.Jobs = None,
 ) -> Reply:
     """Hold plugins to their contracts.
@@ -85,8 +89,8 @@ def check(
     with arg.progress_bar() as progress:
         report = rlkatas.check(
             *names or (), env_params=arg.pairs(env_params), agent_params=arg.pairs(agent_params),
-            reference=reference, fingerprint=fingerprint, jobs=jobs, plugins=context.obj.plugins,
-            progress=progress,
+            reference=reference, fingerprint=fingerprint, gamma=gamma, jobs=jobs,
+            plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip
     return Reply(report, report.summary, DONE if report.passed else CHECK_FAILED)
 

@@ -27,3 +27,10 @@ class Reply:
     text: object
     data: Callable[[], Mapping[str, Any]] = dict
     status: int = DONE
+
+
+class Sections(tuple[object, ...]):
+    """Several results, printed with a blank line between them."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self))

@@ -22,6 +22,7 @@ def replay(
     load: arg.Load = None,
     start: arg.Start = None,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     seed: arg.Seed = 0,
     out: Out = None,
     delay: Annotated[
@@ -35,7 +36,7 @@ def replay(
     arg.check_output(out, REPLAY_SUFFIXES)
     episode = rlkatas.replay(
         env, agent, arg.pairs(env_params), arg.pairs(agent_params),
-        load=load, start=start, max_steps=arg.step_limit(max_steps), seed=seed,
+        load=load, start=start, max_steps=arg.step_limit(max_steps), gamma=gamma, seed=seed,
         plugins=context.obj.plugins,
     )  # fmt: skip
     if out:
@@ -55,6 +56,7 @@ def play(
     ] = None,
     start: arg.Start = None,
     max_steps: arg.MaxSteps = None,
+    gamma: arg.Gamma = None,
     seed: arg.Seed = 0,
     out: Out = None,
 ) -> Reply:
@@ -62,7 +64,7 @@ def play(
     arg.check_output(out, REPLAY_SUFFIXES)
     episode = rlkatas.play(
         env, arg.pairs(env_params),
-        load=load, start=start, max_steps=arg.step_limit(max_steps), seed=seed,
+        load=load, start=start, max_steps=arg.step_limit(max_steps), gamma=gamma, seed=seed,
         plugins=context.obj.plugins,
     )  # fmt: skip
     if out:

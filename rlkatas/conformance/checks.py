@@ -11,7 +11,7 @@ from rlkatas.conformance.report import Report
 from rlkatas.conformance.subjects import KINDS, Found, Subject, everything, look_up
 from rlkatas.engines import has_numba
 from rlkatas.failures import Failure
-from rlkatas.options import Progress
+from rlkatas.options import GAMMA, Progress
 from rlkatas.parallel import run_all, worker_count
 from rlkatas.plugins import Params, Plugins, Recipe, load_plugins
 from rlkatas.tables.building import tabulate
@@ -33,6 +33,7 @@ def check(
     agent_params: Params = None,
     reference: Reference | None = None,
     fingerprint: str | None = None,
+    gamma: float | None = None,
     jobs: int | None = None,
     plugins: Plugins = (),
     progress: Progress | None = None,
@@ -42,7 +43,7 @@ def check(
     With no subjects, it checks what the `plugins` files offer, or else everything installed.
     Agents also meet each environment that is checked with them.
     """
-    registry = load_plugins(plugins)
+    registry, gamma = load_plugins(plugins), None if gamma is None else GAMMA.check(gamma)
     chosen = [found for subject in subjects for found in look_up(subject, registry)]
     chosen, notes = chosen or everything(registry), []
     kinds = [found.kind for found in chosen]
@@ -60,7 +61,7 @@ def check(
     if not has_numba() and any(getattr(found.item, "compilable", False) for found in chosen):
         notes.append("Compiled runs were not checked, because the `fast` extra is not installed.")
     checks = _plan(
-        chosen, {"environment": env_params, "agent": agent_params}, reference, fingerprint
+        chosen, {"environment": env_params, "agent": agent_params}, reference, fingerprint, gamma
     )
     checked: dict[str, list[Failure]] = {title: [] for title in checks}
     finished = run_all(_run, list(checks.values()), worker_count(jobs))
@@ -80,6 +81,7 @@ def _plan(
     params: dict[str, Params],
     reference: Reference | None,
     fingerprint: str | None,
+    gamma: float | None,
 ) -> Checks:
     """For each plugin, a function that checks it and can be sent to a worker."""
     checks: Checks = {}
@@ -100,7 +102,7 @@ def _plan(
         if kind == "agent":
             checks[title] = partial(agent_failures, ready, tables)
         else:
-            checks[title] = partial(environment_failures, ready, reference, fingerprint)
+            checks[title] = partial(environment_failures, ready, reference, fingerprint, gamma)
             tables += _table_if_sound(ready) if has_agents else []
     return checks
 

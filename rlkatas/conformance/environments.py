@@ -19,7 +19,10 @@ COLUMNS = ("first", "probability", "next_state", "reward", "terminated", "penalt
 
 
 def environment_failures(
-    recipe: Recipe, reference: Reference | None = None, fingerprint: str | None = None
+    recipe: Recipe,
+    reference: Reference | None = None,
+    fingerprint: str | None = None,
+    gamma: float | None = None,
 ) -> Iterator[Failure]:
     """For each rule that the environment breaks, the first place where it does."""
     name = recipe.name
@@ -39,7 +42,8 @@ def environment_failures(
             raise  # the fault is in what the user gave, such as a map
         yield Failure(name, "builds", "an environment", str(error))
         return
-    yield from _reachable_end(table)
+    if (table.gamma if gamma is None else gamma) == 1:
+        yield from _reachable_end(table)
     yield from _rendering(table)
     yield from _drawing(table)
     yield from _compiled(table)
@@ -83,6 +87,8 @@ def _reachable_end(table: Table) -> Iterator[Failure]:
         needed = steps[stuck[0]]
         found = "none" if np.isinf(needed) else f"that the shortest takes {needed:.0f}"
         expected = f"a way to a terminating outcome{within}"
+        if np.isinf(needed):
+            expected += ", or a gamma below 1 if the task is meant to go on for ever"
         yield Failure(table.name, "reachable-end", expected, found, table.describe(stuck[0]))
 
 

@@ -11,6 +11,7 @@ from rlkatas.solver import graph
 from rlkatas.tables.rules import TOLERANCE
 from rlkatas.tables.table import Table
 from rlkatas.tables.text import read_rows, transitions
+from rlkatas.wording import significant
 from rlkatas_registry import Outcome, RlkatasError
 
 Reference = Table | PathLike | Mapping[int, Mapping[int, Sequence[Any]]]
@@ -74,5 +75,5 @@ def _alike(expected: list[Outcome], found: list[Outcome]) -> bool:
     balance: dict[tuple[int, float, bool], float] = defaultdict(float)
     for sign, outcomes in ((1, expected), (-1, found)):
         for chance, after, reward, ended in outcomes:
-            balance[after, round(reward, 9), ended] += sign * chance
+            balance[after, significant(reward, 9), ended] += sign * chance
     return all(math.fabs(left) <= TOLERANCE for left in balance.values())

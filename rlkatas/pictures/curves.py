@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's palette. Line styles repeat the difference for those who see no colour.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 STYLES = ("-", "--", ":", "-.")
+SHOWN = [CURVES.index(name) for name in ("steps", "penalties", "discounted_return")]
 MOST_CURVES = 12
 POINTS = 300
 LONG = 20_000  # episodes, beyond which a linear axis would squeeze the learning into its edge
@@ -30,18 +31,20 @@ LONG = 20_000  # episodes, beyond which a linear axis would squeeze the learning
 
 def plot_training(training: Training, path: PathLike | None = None) -> Figure:
     """Steps, penalties and return per episode, with the optimum and the exact scores."""
-    figure, panels = _panels(f"{training.run.name} on {training.table.title}")
+    figure, panels = _panels(f"{training.run.name} on {training.table.title}", training.gamma)
     episodes = training.episodes
     spaced = (
         np.geomspace(1, episodes, POINTS) if episodes > LONG else np.linspace(0, episodes, POINTS)
     )
     edges = np.unique(np.append(0, spaced.round().astype(int)))
     label = "mean in training" if episodes >= POINTS else "in training"
-    _draw(panels, edges, training.history.binned(edges), None, label, color=COLOURS[0])
-    if scores := [(done, earned) for done, _, earned in training.scores if earned is not None]:
+    _draw(panels, edges, training.history.binned(edges)[SHOWN], None, label, color=COLOURS[0])
+    if scores := [
+        (done, earned) for done, _, earned in training.monitor.checkpoints if earned is not None
+    ]:
         style: dict[str, Any] = {"color": COLOURS[1], "markersize": 4, "clip_on": False}
         panels[-1].plot(*zip(*scores, strict=True), "o", label="exact score of the policy", **style)
-    _complete(figure, panels, [training.optimal_return], episodes > LONG)
+    _complete(figure, panels, [training.score.best], episodes > LONG)
     return finish(figure, path)
 
 
@@ -51,23 +54,32 @@ def plot_sweep(sweep: Sweep, path: PathLike | None = None) -> Figure:
     some = f", best {len(shown)} of {len(sweep.results)} settings" if shown != sweep.results else ""
     names = ", ".join(dict.fromkeys(standing.agent for standing in shown))
     figure, panels = _panels(
-        f"{names} on {shown[0].setting.table.name}: means with 95% bands{some}"
+        f"{names} on {shown[0].setting.table.name}: means with 95% bands{some}",
+        shown[0].setting.table.gamma,
     )
     for place, standing in enumerate(shown):
         look = {"color": COLOURS[place % len(COLOURS)], "linestyle": STYLES[place % len(STYLES)]}
         _draw(
-            panels, standing.edges, standing.curves, standing.bands, sweep.label(standing), **look
+            panels,
+            standing.edges,
+            standing.curves[SHOWN],
+            standing.bands[SHOWN],
+            sweep.label(standing),
+            **look,
         )
     longest = max(standing.edges[-1] for standing in shown)
-    _complete(figure, panels, [standing.optimal_return for standing in shown], longest > LONG)
+    _complete(figure, panels, [standing.objective[1] for standing in shown], longest > LONG)
     return finish(figure, path)
 
 
-def _panels(title: str) -> tuple[Figure, Sequence[Axes]]:
+def _panels(title: str, gamma: float) -> tuple[Figure, Sequence[Axes]]:
     figure = Picture(title, 9, 8)
-    panels = figure.subplots(len(CURVES), sharex=True, height_ratios=(1, 1, 1.5))
-    for axes, name in zip(panels, CURVES, strict=True):
-        axes.set_ylabel(f"{name} per episode")
+    panels = figure.subplots(len(SHOWN), sharex=True, height_ratios=(1, 1, 1.5))
+    returns = "return per episode" + (f", discounted by {number(gamma, 12)}" if gamma < 1 else "")
+    for axes, name in zip(
+        panels, ("steps per episode", "penalties per episode", returns), strict=True
+    ):
+        axes.set_ylabel(name)
         axes.grid(color="0.92")
     panels[-1].set_xlabel("episode")
     return figure, list(panels)
@@ -96,7 +108,7 @@ def _complete(
 ) -> None:
     returns = panels[-1]
     for optimum in dict.fromkeys(best for best in optima if best is not None):
-        label = f"optimum, {number(round(optimum, 3))}"
+        label = f"optimum, {number(optimum, 3)}"
         returns.axhline(optimum, color="black", linewidth=1, linestyle=(0, (6, 3)), label=label)
     for axes in panels:  # the bands of a few runs can be far wider than the curves
         drawn = np.concatenate([line.get_ydata() for line in axes.lines])

@@ -33,11 +33,12 @@ def plot_state(env: Environment, state: int, path: PathLike | None = None) -> Fi
 
 
 def plot_values(
-    table: Table, policy: ArrayLike, gamma: float = 1.0, path: PathLike | None = None
+    table: Table, policy: ArrayLike, gamma: float | None = None, path: PathLike | None = None
 ) -> Figure:
     """The exact values of a policy or Q-table, with its actions and the path of one episode."""
     chosen = read_policy(table, policy)
-    values = evaluate_policy(table, chosen, GAMMA.check(gamma))
+    gamma = table.gamma if gamma is None else GAMMA.check(gamma)
+    values = evaluate_policy(table, chosen, gamma)
     actions = chosen if chosen.ndim == 1 else chosen.argmax(axis=1)
     figure = Picture(f"{table.title}: values at gamma {number(gamma)}, with no step limit", 9, 6)
     states = record(table, chosen, seed=0).states

@@ -25,8 +25,8 @@ from rlkatas.runner.run import Run, policy_of, streams
 from rlkatas.sampling import pick
 from rlkatas.solver import graph
 from rlkatas.solver.policies import read_policy, with_exploration
-from rlkatas.solver.scores import score
-from rlkatas.solver.solution import Solution, best_fixed_policy
+from rlkatas.solver.scores import Score, best_policy
+from rlkatas.solver.solution import Solution
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, RlkatasError, RlkatasWarning
@@ -66,6 +66,7 @@ def evaluate(
     epsilon: float = 0.0,
     start: int | None = None,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     seed: int = 0,
     plugins: Plugins = (),
     progress: Progress | None = None,
@@ -79,7 +80,7 @@ def evaluate(
     if agent is None and load is None:
         raise RlkatasError("There is nothing to evaluate. Name an agent, or a file with --load.")
     table, policy = find_policy(
-        env, agent, env_params, agent_params, load, max_steps, start, seed, plugins, progress
+        env, agent, env_params, agent_params, load, max_steps, gamma, start, seed, plugins, progress
     )
     behaviour = with_exploration(table, policy, epsilon)
     env_rng, agent_rng = streams(seed)
@@ -95,7 +96,7 @@ def evaluate(
         run.advance(episodes)
     if run.endless:
         note = f"Stopped: an episode ran for {run.longest_episode:,} steps without ending."
-    return Evaluation(table, policy, score(table, policy), run.history, note)
+    return Evaluation(Score(table, policy), run.history, note)
 
 
 def never_ends(table: Table, policy: Policy) -> str | None:
@@ -103,7 +104,7 @@ def never_ends(table: Table, policy: Policy) -> str | None:
     if table.max_steps is not None:
         return None
     chain = table.following(policy)
-    caught = graph.reachable(chain) & np.isinf(graph.distances_to(chain, chain.terminated))
+    caught = graph.reachable(chain) & graph.never_ends(chain)
     if not caught.any():
         return None
     return (
@@ -119,6 +120,7 @@ def find_policy(
     agent_params: Params,
     load: files.PathLike | None,
     max_steps: StepLimit,
+    gamma: float | None,
     start: int | None,
     seed: int,
     plugins: Plugins,
@@ -133,12 +135,16 @@ def find_policy(
     if isinstance(agent, PathLike) or (load is not None and agent is not None and not by_name):
         raise RlkatasError("Give a file as load=PATH, and no other policy with it.")
     named = recipe("agent", agent, agent_params, plugins) if by_name else None
-    build = partial(build_table, env, max_steps=max_steps, plugins=plugins, progress=progress)
+    build = partial(
+        build_table, env, max_steps=max_steps, gamma=gamma, plugins=plugins, progress=progress
+    )
     if load is not None:
         from rlkatas.saving.reading import open_saved
 
         saved = open_saved(load)
-        table = build(saved.env_params(env, env_params, plugins))
+        table = build(
+            saved.env_params(env, env_params, plugins), gamma=saved.gamma(env, gamma, plugins)
+        )
         policy = saved.policy(table)
     elif named:
         table = build(env_params)
@@ -149,14 +155,15 @@ def find_policy(
     else:
         if isinstance(agent, Result | Solution) and is_named(env, agent.table.name, plugins):
             env_params = {**agent.table.params, **(env_params or {})}  # as with a saved agent
-        table = build(env_params)
+            gamma = agent.gamma if gamma is None else gamma
+        table = build(env_params, gamma=gamma)
         policy = _given_policy(table, agent)
     return build_table(table, start=start), policy
 
 
 def _given_policy(table: Table, given: PolicyLike | None) -> Policy:
     if given is None:
-        return best_fixed_policy(table)
+        return best_policy(table)
     if isinstance(given, Agent):
         return policy_of(given, type(given).__name__, table)
     array = given.policy if isinstance(given, Result | Solution) else given

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rlkatas.arrays import Policy
 from rlkatas.files import PathLike
-from rlkatas.runner import advice, stopping
+from rlkatas.options import Length
+from rlkatas.runner import stopping
+from rlkatas.runner.causes import Cause, Diagnosis, reservations
 from rlkatas.runner.run import History, Run
+from rlkatas.runner.trainee import Trainee, new_trainee
+from rlkatas.solver.goals import goals
 from rlkatas.solver.mistakes import Mistakes
 from rlkatas.solver.scores import Score
 from rlkatas.tables.table import Table
-from rlkatas.wording import count, number
+from rlkatas.wording import count, number, settings
 from rlkatas_registry import Agent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from rlkatas.runner.trainee import Trainee
 
 MISTAKES_SHOWN, MISTAKES_IN_JSON = 5, 1000
 
@@ -38,10 +40,28 @@ WHY_IT_STOPPED = {
 class Result:
     """A policy, its exact score, and the episodes that were run."""
 
-    table: Table
-    policy: Policy
     score: Score
     history: History
+
+    @property
+    def table(self) -> Table:
+        return self.score.table
+
+    @property
+    def policy(self) -> Policy:
+        return self.score.policy
+
+    @property
+    def gamma(self) -> float:
+        return self.table.gamma
+
+    @property
+    def value(self) -> float | None:
+        return self.score.value
+
+    @property
+    def optimal_value(self) -> float | None:
+        return self.score.optimal_value
 
     @property
     def greedy_return(self) -> float | None:
@@ -60,9 +80,9 @@ class Result:
         return len(self.history)
 
     @cached_property
-    def mistakes(self) -> Mistakes | tuple[()]:
+    def mistakes(self) -> Mistakes:
         """The reachable states where the policy goes wrong."""
-        return () if self.optimal else Mistakes(self.table, self.policy)
+        return Mistakes(self.score)
 
     def summary(self) -> dict[str, Any]:
         """The figures, ready for JSON."""
@@ -72,6 +92,9 @@ class Result:
             "max_steps": self.table.max_steps,
             "episodes": self.episodes,
             **self.history.means(),
+            "gamma": self.gamma,
+            "value": self.value,
+            "optimal_value": self.optimal_value,
             "greedy_return": self.greedy_return,
             "optimal_return": self.optimal_return,
             "optimal": self.optimal,
@@ -92,13 +115,22 @@ class Training(Result):
     """The outcome of `train`."""
 
     trainee: Trainee
-    run: Run
+    monitor: stopping.Monitor
+    length: Length
     stopped: stopping.Reason
-    budget: int
-    steps_to_optimal: int | None
-    """The steps taken when the policy was first seen to be optimal, if it was being scored."""
-    scores: list[tuple[int, int, float | None]] = field(default_factory=list)
-    """(episodes, steps, greedy return) each time that the policy was scored."""
+
+    @property
+    def run(self) -> Run:
+        return self.monitor.run
+
+    @property
+    def budget(self) -> int:
+        return self.monitor.budget
+
+    @property
+    def steps_to_optimal(self) -> int | None:
+        """The steps taken when the policy was first seen to be optimal, if it was being scored."""
+        return self.monitor.steps_to_optimal
 
     @property
     def agent(self) -> Agent:
@@ -118,11 +150,41 @@ class Training(Result):
         return self.run.engine.name
 
     @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The agent's parameters as it really used them, derived defaults included."""
+        return self.trainee.settings()
+
+    @property
+    def reached_goal(self) -> int:
+        """How many episodes ended at the goal."""
+        return self.history.count(goals(self.table))
+
+    @property
+    def causes(self) -> list[str]:
+        """Why the policy is not optimal, as short names."""
+        return [cause.name for cause in self._causes]
+
+    @cached_property
     def advice(self) -> list[str]:
-        """The likely causes, if the policy is short of the optimum."""
-        if self.optimal:  # which means little if the step limit puts the goal out of reach
-            return list(filter(None, [advice.short_limit(self.table)]))
-        return list(advice.likely_causes(self.run, self.policy))
+        """The causes in words, with what to change."""
+        return list(reservations(self.score)) if self.optimal else [c.advice for c in self._causes]
+
+    @cached_property
+    def _causes(self) -> list[Cause]:
+        if self.optimal:
+            return []
+        trainee, has_goal = self.trainee, bool(goals(self.table).any())
+        return Diagnosis(
+            self.run,
+            new_trainee(trainee.recipe, self.table, trainee.seed).agent
+            if stopping.learns(self.agent)
+            else self.agent,
+            self.score,
+            self.mistakes,
+            self.settings,
+            self.monitor.snapshots if self.stopped in ("episodes", "budget") else [],
+            missed_goal=has_goal and not self.reached_goal and trainee.reached_goal is False,
+        ).causes()
 
     def save(self, path: PathLike) -> None:
         """Write the agent to an .npz file. A different file of that name is kept as a backup."""
@@ -140,20 +202,27 @@ class Training(Result):
         return super().summary() | {
             "agent": self.run.name,
             "agent_params": self.trainee.recipe.params,
+            "settings": self.settings,
             "seed": self.trainee.seed,
             "steps": self.steps,
             "seconds": self.seconds,
             "engine": self.engine,
             "stopped": self.stopped,
             "budget": self.budget,
+            "reached_goal": self.reached_goal,
+            "causes": self.causes,
             "advice": self.advice,
         }
 
     def _course(self) -> Iterator[str]:
-        if len(self.scores) > 5:
-            for fifth in range(1, 6):
-                _, steps, earned = next(s for s in self.scores if 5 * s[1] >= fifth * self.steps)
-                yield f"  after {steps:>{len(f'{self.steps:,}')},} steps it scored {number(earned)}"
+        checkpoints, width = self.monitor.checkpoints, len(f"{self.steps:,}")
+        marks = (
+            next((c for c in checkpoints if 5 * c.steps >= fifth * self.steps), checkpoints[-1])
+            for fifth in range(1, 6 if len(checkpoints) > 5 else 0)
+        )
+        for _, steps, value in dict.fromkeys(marks):
+            standing = "could loop for ever" if value is None else f"scored {number(value)}"
+            yield f"  after {steps:>{width},} steps it {standing}"
 
     def __repr__(self) -> str:
         limits = {"budget": self.budget, "longest": self.run.longest_episode}
@@ -162,6 +231,7 @@ class Training(Result):
                 f"Trained {self.run.name} on {self.table.title}: "
                 f"{count(self.episodes, 'episode')}, {count(self.steps, 'step')}, "
                 f"{self.seconds:.2f} s ({self.engine} engine).",
+                *([f"Settings: {settings(self.settings)}"] if self.settings else []),
                 *self._course(),
                 f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
                 *self._verdict(),
@@ -195,9 +265,7 @@ class Evaluation(Result):
     def __repr__(self) -> str:
         lines = [self.note] if self.note else []
         if self.episodes:
-            steps, penalties, total = (
-                number(round(m or 0, 3)) for m in self.history.means().values()
-            )
+            steps, penalties, total, _ = (number(m, 3) for m in self.history.means().values())
             cut = int((~self.history.terminated).sum())
             lines.append(
                 f"Over {count(self.episodes, 'episode')} of {self.table.title}, on average: "

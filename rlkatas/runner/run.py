@@ -16,32 +16,44 @@ from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, RlkatasError, blame
 
-CURVES = ("steps", "penalties", "return")
+CURVES = ("steps", "penalties", "return", "discounted_return")
 FOR_EVER = 2**62
 SHORT_EPISODE = 10  # a cautious guess at how short episodes get once an agent has learned
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """One entry per episode. `terminated` is False where the step limit ended it."""
+    """One entry per episode."""
 
     steps: Ints
     returns: Floats
     penalties: Ints
-    terminated: Flags
+    discounted_returns: Floats
+    endings: Ints
+    """The table's transition that ended the episode, or -1 if it was cut short."""
+
+    @property
+    def terminated(self) -> Flags:
+        return self.endings > loop.CUT_SHORT
+
+    def count(self, transitions: Flags) -> int:
+        """How many episodes ended by one of these transitions."""
+        return int(transitions[self.endings[self.terminated]].sum())
 
     def __len__(self) -> int:
         return len(self.steps)
 
     def binned(self, edges: Ints) -> Floats:
         """For each of CURVES, its mean over the episodes from each edge up to the next."""
-        columns = (self.steps, self.penalties, self.returns)
+        columns = (self.steps, self.penalties, self.returns, self.discounted_returns)
         sums = [np.add.reduceat(column[: edges[-1]], edges[:-1]) for column in columns]
         return np.asarray(np.array(sums) / np.diff(edges))
 
     def means(self) -> dict[str, float | None]:
-        """The mean steps, penalties and return of an episode."""
-        means = self.binned(np.array([0, len(self)]))[:, 0].tolist() if self else [None] * 3
+        """The mean of each of CURVES."""
+        means = (
+            self.binned(np.array([0, len(self)]))[:, 0].tolist() if self else [None] * len(CURVES)
+        )
         return {f"mean_{name}": mean for name, mean in zip(CURVES, means, strict=True)}
 
 
@@ -84,15 +96,18 @@ class Run:
         self.table, self.agent, self.name, self.rng = table, agent, name, rng
         self.engine = Engine(loop.run_steps, agent, f"The agent {name}", engine, check_bounds)
         self.first_episode = first_episode
-        self.visited = np.zeros(table.n_states, bool)
+        self.visits, self._weight = np.zeros(table.n_states, np.int64), np.ones(1)
         self.longest_episode = table.max_steps or max(1_000_000, 200 * table.n_rows)
         """With no step limit, an episode this long is taken to be endless."""
         self.on_slice: Callable[[Run], None] = lambda _: None
         """Called before each slice of work, to show progress and to weigh the engines."""
         self._position = np.array([first_episode, loop.BETWEEN_EPISODES, 0])
-        self._record: list[Any] = [np.zeros(0, t) for t in (np.int64, np.float64, np.int64, bool)]
+        self._record: list[Any] = [
+            np.zeros(0, t) for t in (np.int64, np.float64, np.int64, np.float64, np.int32)
+        ]
         self._table = (
-            table.n_actions, table.max_steps or FOR_EVER, table.start_probability.cumsum(),
+            table.n_actions, table.max_steps or FOR_EVER, table.gamma,
+            table.start_probability.cumsum(),
             table.start_state, *map(_frozen, (table.first, table.probability, table.next_state,
             table.reward, table.terminated, table.penalty)),
         )  # fmt: skip
@@ -134,10 +149,13 @@ class Run:
                 self.engine.release()
 
     def cut_episode_short(self) -> None:
-        """Tell the agent that the episode under way is over, as the step limit would."""
+        """End the episode that is under way, as the step limit would."""
         if self.steps_into_episode:
             with blame(f"The agent {self.name}"):
                 self.agent.end_episode()
+            self._record[-1][self._position[loop.EPISODE]] = loop.CUT_SHORT
+            self._position[loop.EPISODE] += 1
+            self._position[loop.STATE] = loop.BETWEEN_EPISODES
 
     def expect_episodes(self, episodes: int, runs_after: int = 0) -> None:
         """Tell the engine how much work is left, if this and any later runs have that many."""
@@ -155,7 +173,7 @@ class Run:
             steps = min(steps, self.longest_episode - self.steps_into_episode)
         last_episode = min(self.first_episode + episodes, len(self._record[0]))
         place = last_episode, self._position, self.rng
-        self.engine.work(steps, *place, *self._table, *self._record, self.visited)
+        self.engine.work(steps, *place, *self._table, *self._record, self.visits, self._weight)
 
     def _let_the_agent_plan(self) -> None:
         self.engine.release()

@@ -4,22 +4,33 @@ All of it counts steps, never seconds, so the same seed stops at the same place 
 """
 
 import math
-from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rlkatas.arrays import Policy
 from rlkatas.runner.run import Run, policy_of
-from rlkatas.solver import graph
-from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.scores import Score, score
+from rlkatas.runner.snapshots import Snapshot
+from rlkatas.solver.goals import chance_of_goal, goals
+from rlkatas.solver.scores import Score, best_policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent
 
 Reason = Literal["episodes", "optimal", "plateau", "budget", "endless", "interrupted"]
 
 NEVER_LEARNS = 100  # episodes to run for an agent that has no learn()
+
+
+class Checkpoint(NamedTuple):
+    """The policy's objective at one point of a run, or None where it was not finite."""
+
+    episodes: int
+    steps: int
+    value: float | None
+
+
+def learns(agent: Agent) -> bool:
+    return type(agent).learn is not Agent.learn
 
 
 def sweep_of(table: Table) -> int:
@@ -39,75 +50,89 @@ def usual_length(table: Table) -> float:
 
 def patience(table: Table) -> int:
     """The fewest steps after which a run can be said to have stopped improving."""
-    return (
-        max(100_000, 20 * table.n_rows) if table.deterministic else max(500_000, 300 * table.n_rows)
-    )
+    if table.deterministic:
+        return max(100_000, 20 * table.n_rows)
+    return max(2_000_000, 300 * table.n_rows)
 
 
-class Scorekeeper:
+class Monitor:
     """Scores a run at growing intervals. The agent is told nothing."""
 
     def __init__(self, run: Run, budget: int | None = None) -> None:
         self.run, self.budget = run, budget or usual_budget(run.table)
-        self.scores: list[tuple[int, int, float | None]] = []
-        """(episodes, steps, greedy return) at each scoring."""
+        self.checkpoints: list[Checkpoint] = []
         self.steps_to_optimal: int | None = None
-        self._policy: Policy = np.empty(0)
-        self._score = Score(None, None)
-        self._best, self._improved_at, self._changed_at = -math.inf, 0, 0
+        self.snapshots: list[Snapshot] = []
+        """The run when half and three quarters of its episodes, or of its budget, were done."""
+        self._score = Score(run.table, np.empty(0))
+        self._best, self._improved_at, self._changed_at = (-math.inf, -math.inf), 0, 0
 
     def next_scoring(self) -> int:
-        """The step at which to score next. Scoring is kept to a small share of the work."""
+        """The step at which to think of stopping next. Scoring is a small share of the work."""
         table, steps = self.run.table, self.run.steps
         if table.deterministic:
             return steps + max(steps // 10, table.n_rows // 4, 100)
-        return steps + max(steps // 5, table.n_states * (table.max_steps or 200) // 20, 1000)
+        return steps + max(steps // 10, table.n_transitions, 1000)
 
-    def score(self) -> tuple[Policy, Score]:
-        """The policy as it stands, and its exact score."""
+    def next_look(self) -> int:
+        """The step at which to look for the optimum next, so as to date it to within a tenth."""
+        return self.run.steps + max(self.run.steps // 10, self.run.table.n_rows // 32, 1)
+
+    def score(self) -> Score:
+        """The policy as it stands. Its figures are computed only if they are read."""
         run = self.run
         policy = policy_of(run.agent, run.name, run.table)
-        if not np.array_equal(policy, self._policy):
-            self._policy, self._score, self._changed_at = (
-                policy,
-                score(run.table, policy),
-                run.steps,
-            )
-        earned = self._score.greedy_return
-        if earned is not None and earned > self._best + self._noise(earned):
-            self._best, self._improved_at = earned, run.steps
-        if self._score.optimal and self.steps_to_optimal is None:
-            self.steps_to_optimal = run.steps
-        if not self.scores or self.scores[-1][1] != run.steps:
-            self.scores.append((run.episodes, run.steps, earned))
-        return self._policy, self._score
+        if not np.array_equal(policy, self._score.policy):
+            self._score = Score(run.table, policy)
+        return self._score
+
+    def look_for_optimum(self) -> Score:
+        score = self.score()
+        if self.steps_to_optimal is None and score.optimal:
+            self.steps_to_optimal = self.run.steps
+        return score
 
     def reason_to_stop(self) -> Reason | None:
         """Score the run, and say why it should stop, if it should."""
-        if self.score()[1].optimal:
+        run, score = self.run, self.look_for_optimum()
+        self.checkpoints.append(Checkpoint(run.episodes, run.steps, score.objective))
+        if score.optimal:
             return "optimal"
-        if self._has_stopped_improving():
+        self._note_progress(score)
+        if self._has_stopped_improving(score):
             return "plateau"
-        return "budget" if self.run.steps >= self.budget else None
+        return "budget" if run.steps >= self.budget else None
 
-    def _has_stopped_improving(self) -> bool:
-        run, earned = self.run, self._score.greedy_return
-        if type(run.agent).learn is Agent.learn and self._changed_at == self.scores[0][1]:
-            return run.episodes >= NEVER_LEARNS or run.steps >= patience(run.table)
-        if run.steps < max(patience(run.table), 2 * self._improved_at):
+    def _note_progress(self, score: Score) -> None:
+        steps = self.run.steps
+        if len(self.checkpoints) == 1 or not np.array_equal(score.policy, self._last_policy):
+            self._changed_at = steps
+        self._last_policy: Policy = score.policy
+        if len(self.snapshots) < 2 and steps >= self.budget * (2 + len(self.snapshots)) // 4:
+            self.snapshots.append(Snapshot.of(self.run, score.policy))
+        if self._shifted(score, -1) > self._best:
+            self._best, self._improved_at = score.rank, steps
+
+    def _has_stopped_improving(self, score: Score) -> bool:
+        run, table = self.run, self.run.table
+        if not learns(run.agent) and self._changed_at == self.checkpoints[0].steps:
+            return run.episodes >= NEVER_LEARNS or run.steps >= patience(table)
+        if run.steps < max(patience(table), 2 * self._improved_at):
             return False
         if run.steps >= 4 * self._changed_at:
             return True
         # A policy that is still changing may be passing through a bad patch, or may not have
         # found the way yet: in a long maze the score stays flat until the moment that it does.
-        if earned is None or earned < self._best - self._noise(earned):
+        if score.objective is None or self._shifted(score, +1) < self._best:
             return False
-        return self._chance_of_goal() > (1 - 1e-9 if run.table.deterministic else 0.01)
+        if not table.deterministic and score.optimal_value is not None:
+            return score.optimal_value - score.objective <= 0.005 * abs(score.optimal_value)
+        if not goals(table).any():
+            return True
+        chances = (chance_of_goal(table, p) for p in (score.policy, best_policy(table)))
+        return next(chances) > 0.99 * next(chances)
 
-    def _chance_of_goal(self) -> float:
-        table = self.run.table
-        paid_at_goal = replace(table, reward=graph.goals(table).astype(float))
-        return table.from_start(evaluate_policy(paid_at_goal, self._policy, 1.0, table.max_steps))
-
-    def _noise(self, earned: float) -> float:
-        return 0.0 if self.run.table.deterministic else 1e-3 * abs(earned)
+    def _shifted(self, score: Score, sign: int) -> tuple[float, ...]:
+        """The rank, give or take what is only noise."""
+        noise = 0.0 if self.run.table.deterministic else 1e-3
+        return tuple(x + sign * noise * abs(x) if math.isfinite(x) else x for x in score.rank)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from rlkatas.plugins import Recipe
 from rlkatas.runner.run import streams
 from rlkatas.tables.table import Table
-from rlkatas_registry import Agent
+from rlkatas_registry import Agent, blame, parameters_of
 
 
 @dataclass
@@ -25,6 +25,19 @@ class Trainee:
     """The attributes as the constructor left them: what has not changed is a setting."""
     episodes_before: int = 0
     loaded_from: Path | None = None
+    reached_goal: bool | None = False
+    """Whether it did in the episodes before, if that is known."""
+
+    def settings(self) -> dict[str, Any]:
+        """Every parameter's value: as given, as the agent derived it, or by default."""
+        found = {}
+        for name, parameter in parameters_of(self.recipe.plugin).items():
+            found[name] = self.recipe.params.get(name, parameter.default)
+            if found[name] is None and isinstance(self.as_built.get(name), int | float | str):
+                found[name] = self.as_built[name]
+        with blame(f"The agent {self.recipe.name}"):
+            found = found | self.recipe.params | dict(self.agent.derived_settings())
+        return {name: value for name, value in found.items() if value is not None}
 
 
 def new_trainee(recipe: Recipe, table: Table, seed: int) -> Trainee:

@@ -8,14 +8,17 @@ from rlkatas.files import PathLike
 from rlkatas.options import ENGINE, SEED, EngineChoice, Length, Progress, StepLimit
 from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins, recipe
 from rlkatas.runner import stopping
-from rlkatas.runner.advice import short_limit
+from rlkatas.runner.causes import short_limit
 from rlkatas.runner.results import Training
 from rlkatas.runner.run import FOR_EVER, Run
+from rlkatas.runner.snapshots import Snapshot
 from rlkatas.runner.trainee import Trainee, new_trainee
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import number
 from rlkatas_registry import RlkatasWarning
+
+Advance = Callable[[int, int], None]
 
 
 def train(
@@ -27,6 +30,7 @@ def train(
     episodes: int | None = None,
     budget: int | None = None,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     seed: int | None = None,
     engine: EngineChoice = "auto",
     load: PathLike | None = None,
@@ -35,7 +39,7 @@ def train(
 ) -> Training:
     """Train for exactly `episodes`, or until the policy is optimal or stops improving.
 
-    Without `episodes`, it also stops with the episode in which it passes `budget` steps.
+    Without `episodes`, it also stops after `budget` steps. `gamma` replaces the task's discount.
     The seed is 0 unless given. `load` goes on from a saved agent, with its settings and its
     random streams, except where others are given. Ctrl-C returns what was learned so far.
     """
@@ -45,7 +49,7 @@ def train(
     learner = recipe("agent", agent, agent_params, plugins)
     build = partial(build_table, max_steps=max_steps, engine=engine, progress=progress)
     if load is None:
-        table = build(env, env_params, plugins=plugins)
+        table = build(env, env_params, gamma=gamma, plugins=plugins)
         trainee = new_trainee(learner, table, seed or 0)
     else:
         from rlkatas.saving.reading import open_saved
@@ -53,17 +57,21 @@ def train(
         saved = open_saved(load)
         limit = saved.max_steps(env, plugins) if max_steps == "default" else max_steps
         params = saved.env_params(env, env_params, plugins)
-        table = build(env, params, max_steps=limit, plugins=plugins)
+        table = build(
+            env, params, max_steps=limit, gamma=saved.gamma(env, gamma, plugins), plugins=plugins
+        )
         trainee = saved.resume(learner, table, seed)
-    if warning := short_limit(table):
-        warnings.warn(warning, RlkatasWarning, stacklevel=2)
+    if cause := short_limit(table):
+        warnings.warn(cause.advice, RlkatasWarning, stacklevel=2)
 
-    def show(keeper: stopping.Scorekeeper) -> None:
+    def show(monitor: stopping.Monitor) -> None:
         if progress and length.episodes:
-            progress("episodes", keeper.run.episodes, length.episodes)
+            progress("episodes", monitor.run.episodes, length.episodes)
         elif progress:
-            so_far = f", scoring {number(keeper.scores[-1][2])}" if keeper.scores else ""
-            progress(f"steps at most{so_far}", keeper.run.steps, keeper.budget)
+            so_far = (
+                f", scoring {number(monitor.checkpoints[-1].value)}" if monitor.checkpoints else ""
+            )
+            progress(f"steps at most{so_far}", monitor.run.steps, monitor.budget)
 
     return run_training(table, trainee, length, engine, show)
 
@@ -73,20 +81,20 @@ def run_training(
     trainee: Trainee,
     length: Length,
     engine: EngineChoice = "auto",
-    watch: Callable[[stopping.Scorekeeper], None] = lambda _: None,
+    watch: Callable[[stopping.Monitor], None] = lambda _: None,
     find_optimum: bool = False,
     runs_after: int = 0,
 ) -> Training:
-    """Train, and score the result. `find_optimum` also scores a set number of episodes on the way.
+    """Train, and score the result. `find_optimum` dates the first optimal policy closely.
 
     `runs_after` is how many runs like it will follow, which makes compiling more worthwhile.
     """
     name, rng = trainee.recipe.name, trainee.env_rng
     run = Run(table, trainee.agent, name, rng, engine, trainee.episodes_before)
-    episodes, keeper = length.episodes, stopping.Scorekeeper(run, length.budget)
+    episodes, monitor = length.episodes, stopping.Monitor(run, length.budget)
 
     def on_slice(run: Run) -> None:
-        watch(keeper)
+        watch(monitor)
         if episodes:
             run.expect_episodes(episodes, runs_after)
         else:
@@ -94,35 +102,48 @@ def run_training(
             run.engine.weigh(whole * (1 + runs_after) - run.steps, table.n_rows)
 
     run.on_slice = on_slice
+    advance = partial(_advance_looking, monitor) if find_optimum else run.advance
     try:
-        reason = _for(episodes, keeper, find_optimum) if episodes else _until_done(keeper)
+        reason = _for(episodes, monitor, advance) if episodes else _until_done(monitor, advance)
     except KeyboardInterrupt:
         reason = "interrupted"
         run.cut_episode_short()
-    policy, score = keeper.score()
-    return Training(
-        table, policy, score, run.history,
-        trainee, run, reason, keeper.budget, keeper.steps_to_optimal, keeper.scores,
-    )  # fmt: skip
+    score = monitor.look_for_optimum() if find_optimum else monitor.score()
+    return Training(score, run.history, trainee, monitor, length, reason)
 
 
-def _for(episodes: int, keeper: stopping.Scorekeeper, find_optimum: bool) -> stopping.Reason:
-    run = keeper.run
-    while run.episodes < episodes and not run.endless:
-        searching = find_optimum and keeper.steps_to_optimal is None
-        run.advance(episodes, keeper.next_scoring() if searching else FOR_EVER)
-        if searching:
-            keeper.score()
-    return "endless" if run.endless else "episodes"
+def _advance_looking(monitor: stopping.Monitor, episodes: int, steps: int) -> None:
+    """Advance the run, and look at its policy often until it has once been optimal."""
+    run = monitor.run
+    while run.episodes < episodes and run.steps < steps and not run.endless:
+        monitor.look_for_optimum()
+        is_looking = monitor.steps_to_optimal is None
+        run.advance(episodes, min(steps, monitor.next_look()) if is_looking else steps)
 
 
-def _until_done(keeper: stopping.Scorekeeper) -> stopping.Reason:
-    run = keeper.run
+def _for(episodes: int, monitor: stopping.Monitor, advance: Advance) -> stopping.Reason:
+    for quarters in (2, 3):
+        advance(episodes * quarters // 4, FOR_EVER)
+        monitor.snapshots.append(Snapshot.of(monitor.run, monitor.score().policy))
+    advance(episodes, FOR_EVER)
+    return "endless" if monitor.run.endless else "episodes"
+
+
+def _until_done(monitor: stopping.Monitor, advance: Advance) -> stopping.Reason:
+    run = monitor.run
+    is_continuing = run.table.gamma < 1 and run.table.max_steps is None
+    if is_continuing:  # it may never end, and need not
+        run.longest_episode = FOR_EVER
     while True:
-        run.advance(steps=min(keeper.next_scoring(), keeper.budget))
+        advance(FOR_EVER, min(monitor.next_scoring(), monitor.budget))
         if run.steps_into_episode:
-            run.advance(episodes=run.episodes + 1)
+            advance(
+                run.episodes + 1, min(monitor.budget, 2 * run.steps if is_continuing else FOR_EVER)
+            )
         if run.endless:
             return "endless"
-        if reason := keeper.reason_to_stop():
+        if run.steps >= monitor.budget:
+            run.cut_episode_short()
+        if reason := monitor.reason_to_stop():
+            run.cut_episode_short()
             return reason

@@ -40,8 +40,13 @@ class Saved:
     def max_steps(self, env: EnvironmentLike, plugins: Plugins) -> StepLimit:
         return self.about["max_steps"] if self._is_for(env, plugins) else "default"
 
+    def gamma(self, env: EnvironmentLike, given: float | None, plugins: Plugins) -> float | None:
+        """The discount that it was judged by, unless another is given."""
+        return self.about.get("gamma") if given is None and self._is_for(env, plugins) else given
+
     def policy(self, table: Table) -> Policy:
-        if self.about and self.about["fingerprint"] != table.fingerprint:
+        about = self.about
+        if about and about["fingerprint"] != table.digest(is_relative=about["version"] > 1):
             raise self._other_table(table)
         return as_policy(table, self.arrays["policy"], str(self.path), values_too=not self.about)
 
@@ -65,6 +70,7 @@ class Saved:
                 int(about["episodes"]),
                 self.path.resolve(),
             )
+            trainee.reached_goal = about.get("reached_goal")
         except RlkatasError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError) as error:

@@ -14,7 +14,7 @@ from rlkatas.solver.solution import Solution
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasWarning
 
-FORMAT, VERSION = "rlkatas-agent", 1
+FORMAT, VERSION = "rlkatas-agent", 2
 PREFIX = "agent."  # of the arrays that are the agent's attributes
 
 
@@ -30,6 +30,7 @@ def save_training(training: Training, path: PathLike) -> None:
         "agent_params": params,
         "seed": trainee.seed,
         "episodes": trainee.episodes_before + training.episodes,
+        "reached_goal": training.reached_goal > 0 or trainee.reached_goal,
         "streams": [rng.bit_generator.state for rng in (trainee.env_rng, trainee.agent_rng)],
         "data": data,
         "unsaved": unsaved,
@@ -48,7 +49,7 @@ def why_unsaved(attribute: str) -> str:
 
 def save_solution(solution: Solution, path: PathLike) -> None:
     """The optimal policy and its values."""
-    about = {"agent": None, "gamma": solution.gamma}
+    about = {"agent": None}
     _write(path, solution.table, about, {"policy": solution.policy, "values": solution.values})
 
 
@@ -66,6 +67,7 @@ def _write(
         "environment": table.name,
         "env_params": _split(table.params)[0],
         "max_steps": table.max_steps,
+        "gamma": table.gamma,
         "fingerprint": table.fingerprint,
     }
     text = np.array(json.dumps(header | about).encode())

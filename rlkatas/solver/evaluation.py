@@ -4,6 +4,7 @@ import numpy as np
 
 from rlkatas.arrays import Flags, Floats, Policy
 from rlkatas.solver import graph
+from rlkatas.solver.elimination import eliminate
 from rlkatas.solver.horizon import values_within
 from rlkatas.tables.table import Table
 
@@ -45,20 +46,14 @@ def _by_doubling(chain: Table, gamma: float, steps: int | None) -> Floats:
 
 def _by_linear_solve(chain: Table, gamma: float) -> Floats:
     """Solve v = r + gamma P v over the states that play leaves in the end."""
-    from scipy.sparse import csr_array, eye_array
-    from scipy.sparse.linalg import spsolve
-
     reward = chain.expected_reward
     trapped = graph.circling(chain, np.full(chain.n_states, gamma == 1))
     gains = graph.can_reach(chain, trapped & (reward > 0))
     losses = graph.can_reach(chain, trapped & (reward < 0))
-    weights = gamma * chain.probability * ~(chain.terminated | trapped[chain.state])
-    shape = (chain.n_states, chain.n_states)
-    onward = csr_array((weights, chain.next_state, chain.first), shape)
-    values = spsolve(
-        (eye_array(chain.n_states) - onward).tocsc(), reward, permc_spec="MMD_AT_PLUS_A"
-    )
-    return _without_bound(np.asarray(values, np.float64), gains, losses)
+    goes_on = ~(chain.terminated | trapped[chain.state])
+    ending = 1 - gamma + gamma * chain.by_row(np.add, chain.probability * ~goes_on)
+    edges = chain.state[goes_on], chain.next_state[goes_on], gamma * chain.probability[goes_on]
+    return _without_bound(eliminate(*edges, ending, reward), gains, losses)
 
 
 def _without_bound(values: Floats, gains: Flags, losses: Flags) -> Floats:

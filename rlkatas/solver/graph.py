@@ -55,8 +55,13 @@ def reachable(table: Table) -> Flags:
     return np.isfinite(steps_from_start(table))
 
 
-def goals(table: Table) -> Flags:
-    """The transitions that count as success: the best paid of the endings that can be reached."""
+def never_ends(table: Table) -> Flags:
+    """The states from which no ending can be reached."""
+    return np.isinf(distances_to(table, table.terminated))
+
+
+def best_endings(table: Table) -> Flags:
+    """The best paid of the endings that can be reached."""
     endings = table.terminated & reachable(table)[table.state]
     best: Flags = table.reward == table.reward.max(where=endings, initial=-np.inf)
     return endings & best

@@ -32,7 +32,11 @@ def values_within(table: Table, steps: int, gamma: float = 1.0) -> Floats:
         if odd_steps:
             continue
         gain = values - before
-        if np.abs(gain).max() * strides_left <= NEGLIGIBLE:  # no later stride can gain more
+        if (
+            np.abs(gain).max() * strides_left
+            <= NEGLIGIBLE * np.abs(values[table.start_state]).min()
+        ):
+            # No later stride can gain more than this one.
             break
         repeats = np.abs(gain - last_gain).max() <= ROUNDING * np.abs(values).max()
         if repeats and table.n_actions == 1:  # with no choices, it will repeat for ever

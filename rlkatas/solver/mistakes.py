@@ -1,70 +1,93 @@
-"""Where a policy goes wrong, and what each wrong turn costs."""
+"""Where a policy goes wrong, and what each wrong action costs."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Policy
+from rlkatas.arrays import Flags, Floats, Ints, Policy
 from rlkatas.solver import graph
-from rlkatas.solver.horizon import best_of, values_within
-from rlkatas.solver.scores import AGREEMENT, optimum
+from rlkatas.solver.evaluation import evaluate_policy
+from rlkatas.solver.optimal import optimum
+from rlkatas.solver.scores import TOLERANCE, Score, best_score
 from rlkatas.tables.table import Table
-from rlkatas.wording import number
+from rlkatas.wording import number, significant
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """One state's wrong action. `cost` is the return lost by taking it, then playing perfectly."""
+    """One state's wrong action."""
 
     state: int
     description: str
     action: str
     better: str
     cost: float
+    """The value lost, on average, by following the policy here once and then acting optimally."""
     loops: bool
-    """Whether the policy circles through this state for ever."""
+    """Whether the policy returns to this state for ever, where the optimal one does not."""
+    probability: float
+    """How often the policy takes this action here."""
+    delays: bool
+    """Whether it loses only time. `cost` is then what all such delays lose to the step limit."""
 
     def __str__(self) -> str:
-        cost = f"costs {number(self.cost)}" if math.isfinite(self.cost) else "can never be made up"
-        loop = " and goes round in circles" if self.loops else ""
-        return (
-            f"{self.description}: takes {self.action}{loop}; {self.better} is better. That {cost}."
-        )
+        how = f" with probability {number(self.probability)}" if self.probability < 1 else ""
+        how += " and goes round in circles" if self.loops else ""
+        cost = f"That costs {number(self.cost)}{' on average' if self.probability < 1 else ''}"
+        if self.delays:
+            cost = f"Such delays cost {number(self.cost)} within the step limit"
+        elif not math.isfinite(self.cost):
+            cost = "That can never be made up"
+        return f"{self.description}: takes {self.action}{how}; {self.better} is better. {cost}."
 
 
 class Mistakes(Sequence[Mistake]):
     """The mistakes in the states that a policy can reach: loops first, then by cost.
 
-    They are judged with no step limit, unless the limit is all that bounds the return.
+    The better action is always the solver's, so mending mistakes until there are none gives an
+    optimal policy. The arrays `states`, `taken`, `better` and `costs` hold one entry for each.
     """
 
-    def __init__(self, table: Table, policy: Policy) -> None:
-        values, self._better = optimum(table)
-        if np.isfinite(values[table.start_state]).all() or table.max_steps is None:
-            q = table.action_values(values)
-        else:
-            steps_after = table.max_steps - 1
-            after = values_within(table, steps_after) if steps_after else np.zeros(table.n_states)
-            q = table.action_values(after)
-            values, self._better = best_of(q), q.argmax(axis=1)
-        # Of the actions that a random policy may take, the worst is the one to report.
-        taken = policy if policy.ndim == 1 else np.where(policy > 0, q, np.inf).argmin(axis=1)
-        with np.errstate(invalid="ignore"):
-            cost = values - q[np.arange(table.n_states), taken]
+    def __init__(self, score: Score) -> None:
+        self._table, self._delays = score.table, score.is_too_slow
+        self.states = self.taken = self.better = np.empty(0, int)
+        self.costs = np.empty(0)
+        if not score.optimal:
+            best = best_score(score.table)
+            if score.optimal_value is not None or score.earned < best.earned:
+                self._find(score, best.policy)
+
+    def _find(self, score: Score, better: Ints) -> None:
+        table, policy = score.table, score.policy
         chain = table.following(policy)
-        self._loops = _circling(chain)
-        # Circling for free loses nothing at any one step, yet forgoes the whole prize.
-        idles = self._loops & (cost <= AGREEMENT) & (chain.expected_reward == 0)
-        cost = np.where(idles & (taken != self._better), values, cost)
-        states = np.flatnonzero(graph.reachable(chain) & (cost > AGREEMENT))
-        self._states = states[np.lexsort((-cost[states].round(9), ~self._loops[states]))]
-        self._table, self._taken, self._cost = table, taken, cost
+        states = np.flatnonzero(graph.reachable(chain))
+        shares = _shares(table, policy, states)
+        shares[np.arange(len(states)), better[states]] = 0
+        loops = _loops(chain)[states]
+        if table.gamma < 1 or score.optimal_value is None:  # then going on for ever may be right
+            loops &= ~graph.never_ends(table.following(better))[states]
+        regret, rounding = _regret(score, better, states, loops)
+        losses = np.multiply(shares, regret, out=np.zeros_like(shares), where=shares > 0)
+        costs = losses.sum(axis=1)
+        # Losses that are each too small to tell from rounding can still add up to a verdict.
+        tests = ((losses > shares * rounding).any(axis=1), costs > 0, shares.any(axis=1))
+        wrong = np.flatnonzero(next((test for test in tests if test.any()), tests[-1]))
+        taken = np.where(costs > 0, losses.argmax(axis=1), shares.argmax(axis=1))
+        order = wrong[np.lexsort((-_without_noise(costs[wrong]), ~loops[wrong]))]
+        self.states, self.taken, self.costs = states[order], taken[order], costs[order]
+        self.better, self._loops = better[self.states], loops[order]
+        self._probabilities = shares[order, self.taken]
+        if self._delays:
+            self.costs = np.full(len(order), (score.optimal_return or 0.0) - score.earned)
 
     def __len__(self) -> int:
-        return len(self._states)
+        return len(self.states)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self[:20])) or "No mistakes."
 
     @overload
     def __getitem__(self, index: int) -> Mistake: ...
@@ -73,13 +96,61 @@ class Mistakes(Sequence[Mistake]):
     def __getitem__(self, index: int | slice) -> Mistake | list[Mistake]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
-        state, names = int(self._states[index]), self._table.actions
-        actions = names[self._taken[state]], names[self._better[state]]
-        cost, loops = round(float(self._cost[state]), 10), bool(self._loops[state])
-        return Mistake(state, self._table.describe(state), *actions, cost, loops)
+        state, names = int(self.states[index]), self._table.actions
+        return Mistake(
+            state,
+            self._table.describe(state),
+            action=names[self.taken[index]],
+            better=names[self.better[index]],
+            cost=significant(self.costs[index], 10),
+            loops=bool(self._loops[index]),
+            probability=significant(self._probabilities[index], 10),
+            delays=self._delays,
+        )
 
 
-def _circling(chain: Table) -> Flags:
+def _shares(table: Table, policy: Policy, states: Ints) -> Floats:
+    """The probability of each action in these states."""
+    if policy.ndim == 2:
+        return np.array(policy[states], float)
+    return np.asarray(policy[states, None] == np.arange(table.n_actions), float)
+
+
+def _regret(score: Score, better: Ints, states: Ints, loops: Flags) -> tuple[Floats, Floats]:
+    """What each action loses beside the better one, and how much of that could be rounding."""
+    table = score.table
+    if score.is_too_slow:  # every value is the best, so count the steps
+        table = replace(table, reward=np.full(table.n_transitions, -1.0))
+        values = evaluate_policy(table, better, 1.0)
+    elif score.optimal_value is None:
+        steps_after = table.max_steps and table.max_steps - 1
+        values = (
+            evaluate_policy(table, better, 1.0, steps_after)
+            if steps_after != 0
+            else np.zeros(table.n_states)
+        )
+    else:
+        values = optimum(table, table.gamma)[0]
+    q = table.action_values(values, table.gamma)[states]
+    best = q[np.arange(len(states)), better[states], None]
+    rounding = TOLERANCE * np.abs(np.where(np.isfinite(best), best, 0.0))
+    with np.errstate(invalid="ignore"):
+        regret = np.fmax(best - q, 0.0)
+    if table.gamma == 1 and score.optimal_value is not None:
+        # A loop may lose nothing at any one step, yet give up the whole value.
+        lost = np.nan_to_num(best - score.values[states, None], nan=np.inf, posinf=np.inf)
+        is_free = loops & (score.table.following(score.policy).expected_reward[states] == 0)
+        regret = np.where(is_free[:, None] & (regret <= rounding), np.fmax(lost, 0.0), regret)
+    return regret, rounding
+
+
+def _without_noise(costs: Floats) -> Floats:
+    """So that equal costs are listed by state, at any scale."""
+    largest = costs.max(where=np.isfinite(costs), initial=0.0)
+    return np.asarray((costs / (largest or 1.0)).round(9))
+
+
+def _loops(chain: Table) -> Flags:
     if not chain.deterministic:
         return graph.circling(chain, np.ones(chain.n_states, bool))
     # After n steps a walk is on its cycle, and every state of a cycle is where some walk is then.

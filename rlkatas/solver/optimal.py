@@ -29,6 +29,14 @@ def best_method(table: Table, gamma: float) -> Method:
     return "shortest-paths" if is_a_maze else "policy-iteration"
 
 
+def optimum(table: Table, gamma: float) -> tuple[Floats, Ints]:
+    """What `optimise` gives, computed once per table."""
+    if gamma not in table.optima:
+        table.optima[gamma] = optimise(table, gamma)
+    found: tuple[Floats, Ints] = table.optima[gamma]
+    return found
+
+
 def optimise(table: Table, gamma: float, method: Method | None = None) -> tuple[Floats, Ints]:
     """The optimal values, and a policy that earns them and ends the episode where it can.
 
@@ -84,10 +92,11 @@ def _policy_iteration(
             return values, policy
         new_values = evaluate(improved)
         finite = np.isfinite(values)
-        if (fell := finite & np.isinf(new_values)).any():  # rounding closed a losing loop
+        fell = new_values < values - 1000 * _rounding(table, values, policy)
+        if fell.any():  # rounding closed a loop that is not better at all
             improved = np.where(fell, policy, improved)
             new_values = evaluate(improved)
-        if not (new_values[finite] - values[finite]).sum() > 0:
+        if not (new_values > values + _rounding(table, values, policy) / 2)[finite].any():
             return values, policy
         values, policy = new_values, improved
 
@@ -99,7 +108,9 @@ def _improve(
     current = q[np.arange(table.n_states), policy]
     if rows is not None:
         q[~rows.reshape(q.shape)] = -np.inf
-    return np.where(best_of(q) > current + _rounding(table, values), q.argmax(axis=1), policy)
+    return np.where(
+        best_of(q) > current + _rounding(table, values, q.argmax(axis=1)), q.argmax(axis=1), policy
+    )
 
 
 def _value_iteration(table: Table, values: Floats, gamma: float) -> Floats:
@@ -114,7 +125,7 @@ def _value_iteration(table: Table, values: Floats, gamma: float) -> Floats:
 def _first_policy(table: Table, gamma: float, resting: Flags) -> tuple[Floats, Ints]:
     """A policy to improve on: it heads for the goal where that is safe."""
     every_row = np.ones(table.n_rows, bool)
-    bold, _ = graph.heading_for(table, graph.goals(table), every_row)
+    bold, _ = graph.heading_for(table, graph.best_endings(table), every_row)
     bold_values = evaluate_policy(table, bold, gamma)
     if gamma < 1:
         return bold_values, bold
@@ -124,7 +135,7 @@ def _first_policy(table: Table, gamma: float, resting: Flags) -> tuple[Floats, I
     rests = resting.reshape(table.n_states, -1)
     safe = np.where(rests.any(axis=1), rests.argmax(axis=1), safe)
     safe_values = evaluate_policy(table, safe, gamma)
-    better = has_value & (bold_values > safe_values + _rounding(table, safe_values))
+    better = has_value & (bold_values > safe_values + _rounding(table, safe_values, safe))
     policy = np.where(better, bold, safe)
     return np.where(has_value, evaluate_policy(table, policy, gamma), -np.inf), policy
 
@@ -189,16 +200,21 @@ def _quickest(table: Table, values: Floats, policy: Ints, gamma: float, resting:
         clock = replace(table, reward=np.full(table.n_transitions, -1.0))
         _, quick = _policy_iteration(clock, quick, 1.0, tied)
     # Over very long episodes, differences too small to tell from ties can add up.
-    holds_up = evaluate_policy(table, quick, gamma) >= values - 1000 * _rounding(table, values)
+    holds_up = evaluate_policy(table, quick, gamma) >= values - 1000 * _rounding(
+        table, values, policy
+    )
     return quick if holds_up[np.isfinite(values)].all() else policy
 
 
 def _tied(table: Table, q: Floats, values: Floats) -> Flags:
-    return (q >= (best_of(q) - _rounding(table, values))[:, None]).ravel()
+    return (q >= (best_of(q) - _rounding(table, values, q.argmax(axis=1)))[:, None]).ravel()
 
 
-def _rounding(table: Table, values: Floats) -> Floats:
-    """How far each value may be off through rounding alone."""
-    task = table.task()
+def _rounding(table: Table, values: Floats, policy: Ints | None = None) -> Floats:
+    """How far each value may be off through rounding alone: a share of the terms that make it."""
     size = np.where(np.isfinite(values), np.abs(values), 0.0)
-    return TIE * (size + min(1.0, max(task.max_reward, -task.min_reward)))
+    if policy is not None and table.expected_reward.min() < 0 < table.expected_reward.max():
+        rows = np.arange(0, table.n_rows, table.n_actions) + policy
+        after = table.mean_by_row(size[table.next_state] * ~table.terminated)
+        size += np.abs(table.expected_reward[rows]) + after[rows]
+    return TIE * size

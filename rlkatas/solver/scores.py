@@ -1,115 +1,178 @@
-"""The exact score: what a policy earns from the start within the step limit, and what it could."""
+"""The exact score of a policy, and the verdict on it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import numpy as np
 
 from rlkatas.arrays import Floats, Ints, Policy
-from rlkatas.solver import graph
 from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.horizon import values_within
-from rlkatas.solver.optimal import optimise
-from rlkatas.tables.table import Table
-from rlkatas.wording import number
+from rlkatas.solver.limited import best_return
+from rlkatas.solver.optimal import optimum
+from rlkatas.tables.table import Table, per_table
+from rlkatas.wording import count, number, percent, significant
 
-AGREEMENT = 1e-9
-FEW_SWEEPS = 2_000_000  # steps x transitions: below this, looking for a shortcut is the long way
-
-_optima: WeakKeyDictionary[Table, dict[float, tuple[Floats, Ints]]] = WeakKeyDictionary()
-_best_returns: WeakKeyDictionary[Table, dict[float, float]] = WeakKeyDictionary()
+TOLERANCE = 1e-9  # of the task's scale
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Score:
-    """Expected undiscounted returns. Each is None where it is not finite."""
+    """Each figure is computed when it is first asked for, and is None if it is not finite."""
 
-    greedy_return: float | None
-    optimal_return: float | None
+    table: Table
+    policy: Policy
+
+    @cached_property
+    def values(self) -> Floats:
+        """Each state's value under the policy, at the task's gamma."""
+        return evaluate_policy(self.table, self.policy, self.table.gamma)
+
+    @cached_property
+    def value(self) -> float | None:
+        """The objective: the expected discounted return from the start, with no step limit."""
+        return finite(self.table.from_start(self.values))
+
+    @property
+    def optimal_value(self) -> float | None:
+        return optimal_value(self.table)
+
+    @cached_property
+    def greedy_return(self) -> float | None:
+        """The expected undiscounted return within the step limit."""
+        return finite(_return_of(self.table, self.policy))
+
+    @property
+    def optimal_return(self) -> float | None:
+        return finite(best_return(self.table))
 
     @property
     def earned(self) -> float:
-        """The greedy return, for ranking: one that is not finite comes last."""
+        """The greedy return, with -inf in place of None."""
         return -math.inf if self.greedy_return is None else self.greedy_return
 
     @property
+    def objective(self) -> float | None:
+        """The value. A task that has no optimal value is scored within its step limit instead."""
+        return self.greedy_return if self.optimal_value is None else self.value
+
+    @property
+    def best(self) -> float | None:
+        """The highest `objective` that there is."""
+        return self.optimal_return if self.optimal_value is None else self.optimal_value
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        """Higher is better. Policies with no finite value are told apart by their returns."""
+        return (-math.inf, self.earned) if self.objective is None else (self.objective, 0.0)
+
+    @cached_property
     def optimal(self) -> bool:
-        if self.greedy_return is None or self.optimal_return is None:
+        if self.optimal_value is None:
+            return self.has_the_best_return
+        return self.has_the_best_value and not self.is_too_slow
+
+    @property
+    def has_the_best_value(self) -> bool:
+        return _agree(self.value, self.optimal_value, lambda: scale(self.table))
+
+    @cached_property
+    def has_the_best_return(self) -> bool:
+        def size() -> float:
+            return _return_of(_unsigned(self.table), self.policy)
+
+        return _agree(self.greedy_return, self.optimal_return, size)
+
+    @property
+    def is_too_slow(self) -> bool:
+        """At gamma 1 with free steps, even a random walk has the best value. The limit shows it."""
+        if self.table.gamma < 1 or self.table.max_steps is None or not self.has_the_best_value:
             return False
-        return abs(self.greedy_return - self.optimal_return) <= AGREEMENT
+        return not self.has_the_best_return and best_score(self.table).has_the_best_return
 
-    def __str__(self) -> str:
-        best = "a return with no bound"
-        if self.optimal_return is not None:
-            best = f"a possible {number(self.optimal_return)}"
-        if self.greedy_return is None:
-            return f"The policy can loop for ever, so it has no finite score to set against {best}."
-        verdict = ": optimal." if self.optimal else "."
-        return f"The policy earns {number(self.greedy_return)} of {best}{verdict}"
+    def __repr__(self) -> str:
+        table = self.table
+        within = f"Within {count(table.max_steps, 'step')}" if table.max_steps else "With no limit"
+        returns = _out_of(self.greedy_return, self.optimal_return)
+        if self.best is None:
+            return "At gamma 1 and with no step limit, the return has no bound. Give a --gamma."
+        if self.optimal_value is None:
+            return f"The policy {returns} {within.lower()}{self._verdict()}"
+        if self.value is None:
+            lines = [f"The policy can loop for ever, so it has no finite value. The best is "
+                     f"{number(self.best)}."]  # fmt: skip
+        else:
+            at_gamma = f" at gamma {number(table.gamma, 12)}" if table.gamma < 1 else ""
+            headline = f"The policy {_out_of(self.value, self.best)}{at_gamma}{self._verdict()}"
+            lines = [headline]
+        is_finite = self.greedy_return is not None and self.optimal_return is not None
+        if is_finite and returns != _out_of(self.value, self.best):
+            lines.append(f"{within}{', undiscounted,' if table.gamma < 1 else ''} it {returns}.")
+        return "\n".join(lines)
+
+    def _verdict(self) -> str:
+        if self.optimal:
+            return ": optimal."
+        if self.is_too_slow:
+            return ", but too slowly for the step limit."
+        if self.best and self.objective is not None:
+            share = (self.best - self.objective) / abs(self.best)
+            return f": {percent(share)} short." if share < 0.1 else "."
+        return "."
 
 
-def score(table: Table, policy: Policy) -> Score:
-    """Set a policy's exact return against the best possible."""
-    earned = table.from_start(evaluate_policy(table, policy, 1.0, table.max_steps))
-    return Score(finite(earned), finite(best_return(table)))
+@per_table
+def optimal_value(table: Table) -> float | None:
+    """The best value of the start. At gamma 1, a task that never ends may have none."""
+    return finite(table.from_start(optimum(table, table.gamma)[0]))
+
+
+def best_score(table: Table) -> Score:
+    """The score of the solver's policy."""
+    return Score(table, best_policy(table))
+
+
+@per_table
+def best_policy(table: Table) -> Ints:
+    """The solver's policy. If the task has no value, a discount stands in for its step limit."""
+    if optimal_value(table) is not None:
+        return optimum(table, table.gamma)[1]
+    steps = table.max_steps or 100
+    gammas = (1 - 0.1 / steps, 1 - 1 / steps, max(0.5, 1 - 4 / steps))
+    policies = (optimum(table, gamma)[1] for gamma in gammas)
+    return max(policies, key=lambda policy: Score(table, policy).earned)
+
+
+@per_table
+def scale(table: Table) -> float:
+    """What the optimal policy would collect if every reward counted as positive.
+
+    Rounding errors grow with this figure, and not with the rewards that are out of reach.
+    """
+    if table.expected_reward.min() >= 0 or table.expected_reward.max() <= 0:
+        return abs(optimal_value(table) or 0.0)
+    return table.from_start(evaluate_policy(_unsigned(table), best_policy(table), table.gamma))
 
 
 def finite(value: float) -> float | None:
     """The value without its rounding noise, or None if it is not finite."""
-    return float(f"{value:.14g}") + 0.0 if math.isfinite(value) else None
+    return significant(value, 13) if math.isfinite(value) else None
 
 
-def optimum(table: Table, gamma: float = 1.0) -> tuple[Floats, Ints]:
-    """The optimal values and policy with no step limit, computed once per table."""
-    known = _optima.setdefault(table, {})
-    if gamma not in known:
-        known[gamma] = optimise(table, gamma)
-    return known[gamma]
-
-
-def best_return(table: Table, gamma: float = 1.0) -> float:
-    """The highest expected return that any behaviour can reach within the step limit."""
-    known = _best_returns.setdefault(table, {})
-    if gamma not in known:
-        steps = table.max_steps
-        if steps is None or _limit_is_irrelevant(table, steps, gamma):
-            known[gamma] = table.from_start(optimum(table, gamma)[0])
-        else:
-            near = _within_reach(table, steps)
-            known[gamma] = near.from_start(values_within(near, steps, gamma))
-    return known[gamma]
-
-
-def _limit_is_irrelevant(table: Table, steps: int, gamma: float) -> bool:
-    """True if the optimal paths fit in the limit, and running out the clock cannot beat them."""
-    is_small = steps * table.n_transitions <= FEW_SWEEPS
-    if is_small or not table.deterministic or table.max_step_reward > 0:
+def _agree(found: float | None, best: float | None, size: Callable[[], float]) -> bool:
+    if found is None or best is None:
         return False
-    values, policy = optimum(table, gamma)
-    stalling = table.max_step_reward * (steps if gamma == 1 else (1 - gamma**steps) / (1 - gamma))
-    if (values[table.start_state] < stalling).any():
-        return False
-    chain = table.following(policy)
-    return bool((graph.distances_to(chain, chain.terminated)[table.start_state] <= steps).all())
+    return best - found <= TOLERANCE * abs(best) or best - found <= TOLERANCE * size()
 
 
-def _within_reach(table: Table, steps: int) -> Table:
-    """The table without the states that no episode has time to act in."""
-    if steps * table.n_transitions <= FEW_SWEEPS:
-        return table
-    near = graph.steps_from_start(table) < steps
-    if near.all():
-        return table
-    kept, renumbered = near[table.state], np.maximum(near.cumsum() - 1, 0)
-    return replace(
-        table,
-        n_states=int(near.sum()),
-        first=np.append(0, np.diff(table.first)[np.repeat(near, table.n_actions)].cumsum()),
-        probability=table.probability[kept],
-        next_state=renumbered[table.next_state[kept]],
-        reward=table.reward[kept],
-        terminated=table.terminated[kept] | ~near[table.next_state[kept]],
-        penalty=table.penalty[kept],
-        start_state=renumbered[table.start_state],
-    )
+def _return_of(table: Table, policy: Policy) -> float:
+    return table.from_start(evaluate_policy(table, policy, 1.0, table.max_steps))
+
+
+def _unsigned(table: Table) -> Table:
+    return replace(table, reward=table.spread(np.abs(table.expected_reward)))
+
+
+def _out_of(found: float | None, best: float | None) -> str:
+    return f"earns {number(found)} of a possible {number(best)}"

@@ -15,10 +15,11 @@ from rlkatas.options import GAMMA, Progress, StepLimit
 from rlkatas.plugins import EnvironmentLike, Params, Plugins
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.horizon import sweeps
+from rlkatas.solver.limited import best_return
 from rlkatas.solver.mistakes import Mistakes
-from rlkatas.solver.optimal import Method, best_method, optimise
+from rlkatas.solver.optimal import Method, best_method, optimise, optimum
 from rlkatas.solver.policies import read_policy
-from rlkatas.solver.scores import Score, best_return, finite, optimum, score
+from rlkatas.solver.scores import Score, finite
 from rlkatas.tables.building import build_table
 from rlkatas.tables.table import Table
 from rlkatas.wording import count, number
@@ -35,10 +36,17 @@ class Solution:
     """The optimal `values` and `policy` at `gamma`, with no step limit."""
 
     table: Table
-    gamma: float
     method: Method
     values: Floats
     policy: Ints
+
+    @property
+    def gamma(self) -> float:
+        return self.table.gamma
+
+    @property
+    def optimal_value(self) -> float | None:
+        return self.value
 
     @property
     def value(self) -> float | None:
@@ -82,7 +90,7 @@ class Solution:
         """Draw the values and the policy."""
         from rlkatas.pictures.states import plot_values
 
-        return plot_values(self.table, self.policy, gamma=self.gamma, path=path)
+        return plot_values(self.table, self.policy, path=path)
 
     def summary(self) -> dict[str, Any]:
         """The figures, ready for JSON."""
@@ -93,20 +101,22 @@ class Solution:
             "method": self.method,
             "gamma": self.gamma,
             "value": self.value,
+            "optimal_value": self.value,
             "limited_value": self.limited_value,
             "optimal_return": self.optimal_return,
         }
 
     def __repr__(self) -> str:
-        table, at_gamma = self.table, f"Value of the start at gamma {number(self.gamma)}"
+        table, gamma = self.table, number(self.gamma, 12)
         limit = f"within {count(table.max_steps, 'step')}" if table.max_steps else "with no limit"
         lines = [
             f"Solved {table.title}, {count(table.n_states, 'state')}, by {self.method}.",
-            f"Best possible return {limit}: {number(self.optimal_return)}",
-            f"{at_gamma} with no step limit: {number(self.value)}",
+            f"Optimal value of the start at gamma {gamma}: {number(self.value)}",
         ]
-        if table.max_steps and self.gamma < 1:
-            lines.append(f"{at_gamma} {limit}: {number(self.limited_value)}")
+        if self.optimal_return is not None:
+            undiscounted = ", undiscounted" if self.gamma < 1 else ""
+            best = number(self.optimal_return)
+            lines.append(f"Best possible return {limit}{undiscounted}: {best}")
         return "\n".join(lines)
 
 
@@ -114,52 +124,38 @@ def solve(
     env: EnvironmentLike,
     env_params: Params = None,
     *,
-    gamma: float = 1.0,
+    gamma: float | None = None,
     max_steps: StepLimit = "default",
     method: Method | None = None,
     plugins: Plugins = (),
     progress: Progress | None = None,
 ) -> Solution:
     """Solve an environment exactly. The method follows from the table's shape unless given."""
-    gamma = GAMMA.check(gamma)
     method = method and Parameter("method", (Method,)).check(method)
-    table = build_table(env, env_params, max_steps=max_steps, plugins=plugins, progress=progress)
+    table = build_table(
+        env, env_params, max_steps=max_steps, gamma=gamma, plugins=plugins, progress=progress
+    )
+    gamma = table.gamma
     values, policy = optimise(table, gamma, method) if method else optimum(table, gamma)
     if not math.isfinite(table.from_start(values)):
         raise _no_bound(table, values)
-    return Solution(table, gamma, method or best_method(table, gamma), values.copy(), policy.copy())
+    return Solution(table, method or best_method(table, gamma), values.copy(), policy.copy())
 
 
-def best_fixed_policy(table: Table, method: Method | None = None) -> Ints:
-    """The policy to use under the table's step limit, when it cannot watch the clock.
-
-    That is the optimum at gamma 1 if it scores in full. Otherwise a discount stands in for the
-    limit, and the one whose policy scores highest is taken.
-    """
-    steps = table.max_steps or 100
-    candidates = []
-    for gamma in (1.0, 1 - 0.1 / steps, 1 - 1 / steps, max(0.5, 1 - 4 / steps)):
-        _, policy = optimise(table, gamma, method) if method else optimum(table, gamma)
-        earned = score(table, policy)
-        if earned.optimal:
-            return policy
-        candidates.append((earned.earned, policy))
-    return max(candidates, key=lambda candidate: candidate[0])[1]
-
-
-def policy_values(table: Table, policy: ArrayLike, gamma: float = 1.0) -> Floats:
+def policy_values(table: Table, policy: ArrayLike, gamma: float | None = None) -> Floats:
     """Each state's exact value under a policy or Q-table, within the table's step limit."""
-    return evaluate_policy(table, read_policy(table, policy), GAMMA.check(gamma), table.max_steps)
+    gamma = table.gamma if gamma is None else GAMMA.check(gamma)
+    return evaluate_policy(table, read_policy(table, policy), gamma, table.max_steps)
 
 
 def exact_score(table: Table, policy: ArrayLike) -> Score:
     """What a policy or Q-table earns from the start, beside the best possible."""
-    return score(table, read_policy(table, policy))
+    return Score(table, read_policy(table, policy))
 
 
 def find_mistakes(table: Table, policy: ArrayLike) -> Mistakes:
     """The reachable states in which a policy or Q-table chooses wrongly."""
-    return Mistakes(table, read_policy(table, policy))
+    return Mistakes(exact_score(table, policy))
 
 
 def _no_bound(table: Table, values: Floats) -> RlkatasError:

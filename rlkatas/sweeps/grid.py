@@ -41,6 +41,7 @@ def spell_out(
     agent_grid: Params,
     runs: int,
     max_steps: StepLimit,
+    gamma: float | None,
     registry: Registry,
 ) -> list[Setting]:
     """Every combination, checked. Each agent takes those of the parameters that it has."""
@@ -70,7 +71,8 @@ def spell_out(
         checked = list(_combinations(env_choices))
     distinct = {repr(params): params for params in checked}.values()
     tables = [
-        build_table(env, params, max_steps=max_steps, plugins=registry) for params in distinct
+        build_table(env, params, max_steps=max_steps, gamma=gamma, plugins=registry)
+        for params in distinct
     ]
     return [Setting(table, agent) for table in tables for agent in recipes.values()]
 

@@ -9,7 +9,7 @@ import numpy as np
 from rlkatas.arrays import Floats, Ints
 from rlkatas.options import EPISODES, EngineChoice, Length
 from rlkatas.plugins import Recipe
-from rlkatas.runner.stopping import Scorekeeper
+from rlkatas.runner.stopping import Monitor
 from rlkatas.runner.trainee import new_trainee
 from rlkatas.runner.training import run_training
 from rlkatas.tables.table import Table
@@ -31,7 +31,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Record:
-    """A run's figures, and its mean steps, penalties and return in each bin of episodes."""
+    """A run's figures, and the mean of each of CURVES in each bin of episodes."""
 
     figures: dict[str, Any]
     curves: Floats
@@ -47,8 +47,8 @@ def run_one(job: Job, report: Callable[[float], None]) -> Record | str:
         _latest_table.clear()
     table = _latest_table.setdefault(job.table_key, job.table)
 
-    def watch(keeper: Scorekeeper) -> None:
-        report(keeper.run.episodes / job.length.episodes if job.length.episodes else 0.0)
+    def watch(monitor: Monitor) -> None:
+        report(monitor.run.episodes / job.length.episodes if job.length.episodes else 0.0)
 
     try:
         trainee = new_trainee(job.agent, table, job.seed)
@@ -61,6 +61,8 @@ def run_one(job: Job, report: Callable[[float], None]) -> Record | str:
         "episodes": training.episodes,
         "steps": training.steps,
         **training.history.means(),
+        "value": training.value,
+        "optimal_value": training.optimal_value,
         "greedy_return": training.greedy_return,
         "optimal_return": training.optimal_return,
         "optimal": training.optimal,

@@ -12,14 +12,22 @@ import numpy as np
 
 from rlkatas.arrays import Floats, Ints
 from rlkatas.files import PathLike
+from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Record
-from rlkatas.wording import columns, count, number, settings
+from rlkatas.wording import columns, count, number, settings, significant
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-AVERAGED = ("greedy_return", "steps_to_optimal", "mean_steps", "mean_penalties", "mean_return")
+AVERAGED = (
+    "value",
+    "greedy_return",
+    "steps_to_optimal",
+    "mean_steps",
+    "mean_penalties",
+    "mean_return",
+)
 
 
 class Standing:
@@ -30,7 +38,7 @@ class Standing:
     ) -> None:
         self.setting, self.agent, self.params = setting, setting.agent.name, setting.params
         self.runs: list[dict[str, Any]] = []
-        sums, squares = np.zeros((2, 3, len(edges) - 1))
+        sums, squares = np.zeros((2, len(CURVES), len(edges) - 1))
         for seed, record in records:
             self.runs.append({"seed": seed, **record.figures})
             bins = min(sums.shape[1], record.curves.shape[1])  # those that every run reached
@@ -51,6 +59,18 @@ class Standing:
         return best
 
     @property
+    def optimal_value(self) -> float | None:
+        best: float | None = self.runs[0]["optimal_value"]
+        return best
+
+    @property
+    def objective(self) -> tuple[str, float | None]:
+        """The figure that is ranked, and its optimum. A task with no value has only its return."""
+        if self.optimal_value is None:
+            return "greedy_return", self.optimal_return
+        return "value", self.optimal_value
+
+    @property
     def reached_optimum(self) -> int:
         """How many runs were optimal at some point."""
         return sum(run["steps_to_optimal"] is not None for run in self.runs)
@@ -65,10 +85,23 @@ class Standing:
         return math.fsum(values) / len(values), _margin(len(values)) * float(np.std(values))
 
     def rank(self) -> tuple[float, ...]:
-        """Nearest the optimum first; then the soonest there, then the shortest episodes."""
-        earned = -math.inf if self.greedy_return is None else self.greedy_return
-        shortfall = round((self.optimal_return or 0.0) - earned, 9)
-        return shortfall, -self.reached_optimum, self.steps_to_optimal or 0, self.mean_steps or 0
+        """Nearest the optimum first; then the soonest there, then the shortest episodes.
+
+        Settings that can loop for ever come last, in the order of their returns.
+        """
+        gap = self._gap(*self.objective)
+        if gap == 0 or math.isinf(gap):
+            return_gap = self._gap("greedy_return", self.optimal_return)
+        else:
+            return_gap = 0.0
+        soonest = -self.reached_optimum, self.steps_to_optimal or 0
+        return gap, return_gap, *soonest, self.mean_steps or 0
+
+    def _gap(self, name: str, best: float | None) -> float:
+        if all(run["optimal"] for run in self.runs):
+            return 0.0
+        mean = self.estimate(name)[0]
+        return math.inf if mean is None else significant((best or 0.0) - mean, 9)
 
     def summary(self) -> dict[str, Any]:
         figures: dict[str, Any] = {
@@ -79,6 +112,8 @@ class Standing:
         for name in AVERAGED:
             figures[name], figures[f"{name}_ci"] = self.estimate(name)
         return figures | {
+            "gamma": self.setting.table.gamma,
+            "optimal_value": self.optimal_value,
             "optimal_return": self.optimal_return,
             "reached_optimum": self.reached_optimum,
         }
@@ -129,14 +164,16 @@ class Sweep:
             reached = f"{standing.reached_optimum} of {len(standing.runs)}"
             when = f"{_cell(standing, 'steps_to_optimal', 0)} ({reached})"
             rows.append((
-                str(place), self.label(standing), _cell(standing, "greedy_return", 3),
-                number(standing.optimal_return and round(standing.optimal_return, 3)),
+                str(place), self.label(standing), _score(standing),
+                number(standing.objective[1], 3),
                 when if standing.reached_optimum else "not reached",
                 _cell(standing, "mean_steps", 1),
             ))  # fmt: skip
         runs = count(sum(len(standing.runs) for standing in self.results), "run")
         reused = f", {self.reused:,} of them from an earlier sweep" if self.reused else ""
         lines = [columns(rows), f"Means with 95% confidence intervals. {runs} in all{reused}."]
+        if (gamma := min((s.setting.table.gamma for s in self.results), default=1)) < 1:
+            lines.append(f"The scores are values at gamma {number(gamma, 12)}.")
         lines += [f"Failed: {failure}" for failure in self.failures[:5]]
         if len(self.failures) > 5:
             lines.append(f"{count(len(self.failures), 'run')} failed in all.")
@@ -145,12 +182,22 @@ class Sweep:
         return "\n".join(lines)
 
 
+def _score(standing: Standing) -> str:
+    name, _ = standing.objective
+    if not (loops := sum(run[name] is None for run in standing.runs)):
+        return _cell(standing, name, 3)
+    limited = (
+        "" if standing.greedy_return is None else f", earning {_cell(standing, 'greedy_return', 1)}"
+    )
+    return f"loops in {loops} of {len(standing.runs)}{limited}"
+
+
 def _cell(standing: Standing, name: str, decimals: int) -> str:
     mean, margin = standing.estimate(name)
-    if mean is None:
-        return f"loops in {sum(run[name] is None for run in standing.runs)} of {len(standing.runs)}"
-    spread = f" ± {number(round(margin, decimals) or float(f'{margin:.1g}'))}" if margin else ""
-    return number(round(mean, decimals)) + spread
+    if not margin:
+        return number(mean, decimals)
+    spread = number(significant(margin, 2)) if margin < 1 else number(margin, decimals)
+    return f"{number(mean, decimals)} ± {spread}"
 
 
 @cache

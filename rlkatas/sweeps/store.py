@@ -10,12 +10,13 @@ import numpy as np
 
 from rlkatas.engines.digest import Digest
 from rlkatas.runner.loop import run_steps
+from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Record
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasError
 
-VERSION = 1
+VERSION = 2
 
 
 class Store:
@@ -54,17 +55,23 @@ class Store:
     def get(self, key: str, seed: int) -> Record | None:
         query = "SELECT figures, curves FROM runs WHERE key = ? AND seed = ?"
         row = self._database.execute(query, [key, str(seed)]).fetchone()
-        return (
-            Record(json.loads(row[0]), np.frombuffer(row[1], "<f8").reshape(3, -1)) if row else None
-        )
+        if not row:
+            return None
+        figures, curves = json.loads(row[0]), np.frombuffer(row[1], "<f8")
+        if "value" not in figures:  # format 1, in which every task was undiscounted
+            figures |= {"value": None, "optimal_value": None}
+            figures["mean_discounted_return"] = figures["mean_return"]
+            curves = curves.reshape(3, -1)[[0, 1, 2, 2]]
+        return Record(figures, curves.reshape(len(CURVES), -1))
 
     def close(self) -> None:
         self._database.close()
 
 
 def table_key(table: Table) -> str:
-    """Changes with the table, its step limit or the environment's code."""
-    return _with_files(Digest(table.fingerprint, table.penalty, table.max_steps, type(table.env)))
+    """Changes with the table, its step limit, its gamma or the environment's code."""
+    numbers = table.fingerprint, table.reward, table.penalty, table.max_steps, table.gamma
+    return _with_files(Digest(numbers, type(table.env)))
 
 
 def setting_key(setting: Setting, of_table: str, length: object) -> str:

@@ -8,7 +8,7 @@ from rlkatas.files import PathLike
 from rlkatas.options import ENGINE, SEED, EngineChoice, Length, Progress, StepLimit
 from rlkatas.parallel import dask_cluster, worker_count
 from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Plugins, load_plugins
-from rlkatas.runner.advice import short_limit
+from rlkatas.runner.causes import short_limit
 from rlkatas.sweeps.agenda import Agenda
 from rlkatas.sweeps.grid import MAX_RUNS, spell_out
 from rlkatas.sweeps.results import Standing, Sweep
@@ -29,6 +29,7 @@ def sweep(
     episodes: int | None = None,
     budget: int | None = None,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     seed: int = 0,
     jobs: int | None = None,
     engine: EngineChoice = "auto",
@@ -48,9 +49,11 @@ def sweep(
     output = None if out is None else Output(out)
     if isinstance(agents, str | type):
         agents = agents.split(",") if isinstance(agents, str) else [agents]
-    grid = spell_out(env, agents, env_params, agent_params, runs, max_steps, load_plugins(plugins))
-    for warning in filter(None, map(short_limit, dict.fromkeys(setting.table for setting in grid))):
-        warnings.warn(warning, RlkatasWarning, stacklevel=2)
+    grid = spell_out(
+        env, agents, env_params, agent_params, runs, max_steps, gamma, load_plugins(plugins)
+    )
+    for cause in filter(None, map(short_limit, dict.fromkeys(setting.table for setting in grid))):
+        warnings.warn(cause.advice, RlkatasWarning, stacklevel=2)
     if output:
         output.folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,9 @@ import numpy as np
 from rlkatas.arrays import Flags, Floats, Ints
 from rlkatas.engines import Engine
 from rlkatas.failures import BrokenTableError, Failure
-from rlkatas.options import ENGINE, MAX_STEPS, EngineChoice, Progress, StepLimit
+from rlkatas.options import ENGINE, GAMMA, MAX_STEPS, EngineChoice, Progress, StepLimit
 from rlkatas.plugins import EnvironmentLike, Params, Plugins, recipe
+from rlkatas.solver.continuing import episode_length
 from rlkatas.tables import rules
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, RlkatasError, explain
@@ -25,13 +25,18 @@ def build_table(
     env_params: Params = None,
     *,
     max_steps: StepLimit = "default",
+    gamma: float | None = None,
     start: int | None = None,
     engine: EngineChoice = "auto",
     plugins: Plugins = (),
     progress: Progress | None = None,
 ) -> Table:
-    """The transition table of an environment given by name, class or instance."""
+    """The transition table of an environment given by name, class or instance.
+
+    `max_steps`, `gamma` and `start` replace the environment's own.
+    """
     limit = max_steps if max_steps == "default" else MAX_STEPS.check(max_steps)
+    gamma = None if gamma is None else GAMMA.check(gamma)
     if (engine := ENGINE.check(engine)) == "compiled":
         engine = "auto"  # that choice is about the agent; small tables are quicker interpreted
     if isinstance(env, Table | Environment) and env_params:
@@ -43,8 +48,12 @@ def build_table(
     else:
         found = recipe("environment", env, env_params, plugins)
         table = tabulate(found.environment(), found.name, found.params, engine, progress)
+    if gamma not in (None, table.gamma):
+        table = table.variant(gamma=gamma)
+    if limit == "default" and table.max_steps is None and table is not env:
+        limit = episode_length(table)
     if limit not in ("default", table.max_steps):
-        table = replace(table, max_steps=limit)
+        table = table.variant(max_steps=limit)
     return table if start is None else table.starting_at(start)
 
 
@@ -71,7 +80,7 @@ def tabulate(
         start_probability=np.array([chance for chance, _ in starts], np.float64),
         start_state=np.array([state for _, state in starts], np.int32),
         max_steps=None if env.max_steps is None else int(env.max_steps),
-        name=name, params=params, env=env,
+        name=name, params=params, env=env, gamma=float(env.gamma),
     )  # fmt: skip
     _refuse(rules.row_failures(table))
     return table

@@ -17,7 +17,7 @@ TOLERANCE = 1e-9
 
 
 def size_failures(name: str, env: Environment) -> Iterator[Failure]:
-    """Faults in `n_states`, `actions` and `max_steps`."""
+    """Faults in `n_states`, `actions`, `max_steps` and `gamma`."""
     n_states, actions = getattr(env, "n_states", None), getattr(env, "actions", None)
     if not (isinstance(n_states, Integral) and int(n_states) > 0):
         yield Failure(name, "sizes", "n_states to be a whole number above 0", repr(n_states))
@@ -27,6 +27,9 @@ def size_failures(name: str, env: Environment) -> Iterator[Failure]:
     limit: object = env.max_steps
     if limit is not None and not (isinstance(limit, Integral) and int(limit) > 0):
         yield Failure(name, "sizes", f"max_steps to be {MAX_STEPS.allowed}", repr(limit))
+    gamma: object = env.gamma
+    if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
+        yield Failure(name, "sizes", "gamma to be a number from 0 to 1", repr(gamma))
 
 
 def start_failures(name: str, env: Environment, starts: list[Any]) -> Iterator[Failure]:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rlkatas.arrays import Flags, Floats, Ints, Policy
 from rlkatas.failures import state_in_words
+from rlkatas.tables.fingerprints import digest
 from rlkatas.wording import titled
 from rlkatas_registry import Environment, Outcome, Parameter, Range, RlkatasError, Task
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CANCELLED = 1e-13  # a mean this small beside its terms is 0, as a fair bet's is
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +45,10 @@ class Table:
     name: str = "table"
     params: dict[str, Any] = field(default_factory=dict)
     env: Environment | None = None
+    gamma: float = 1.0
+    optima: dict[float, Any] = field(default_factory=dict, init=False)
+    """The solver's answers by gamma. Variants of a table share them."""
+    memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Table {self.name}: {self.n_states:,} states, {self.n_actions} actions>"
@@ -82,7 +90,10 @@ class Table:
     @cached_property
     def expected_reward(self) -> Floats:
         """The mean reward of each row."""
-        return self.mean_by_row(self.reward)
+        mean = self.mean_by_row(self.reward)
+        if not self.deterministic and self.reward.min() < 0 < self.reward.max():
+            mean[np.abs(mean) <= CANCELLED * self.mean_by_row(np.abs(self.reward))] = 0.0
+        return mean
 
     @cached_property
     def max_step_reward(self) -> float:
@@ -92,12 +103,12 @@ class Table:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the transitions and starts, in their order."""
-        digest = hashlib.sha256(f"{self.n_states} {self.n_actions}".encode())
-        for whole in (self.first, self.next_state, self.terminated, self.start_state):
-            digest.update(whole.astype("<i4").data)
-        for real in (self.probability, self.reward, self.start_probability):
-            digest.update((real.round(12) + 0.0).astype("<f8").data)  # 1 - 0.9 counts as 0.1
-        return digest.hexdigest()[:16]
+        return self.digest()
+
+    def digest(self, is_relative: bool = True) -> str:
+        wholes = self.first, self.next_state, self.terminated, self.start_state
+        reals = self.probability, self.reward, self.start_probability
+        return digest(f"{self.n_states} {self.n_actions}", wholes, reals, is_relative)
 
     def row(self, state: int, action: int) -> list[Outcome]:
         """What can follow this action in this state."""
@@ -123,12 +134,20 @@ class Table:
     def _published(self) -> Task:
         sizes = self.n_states, self.n_actions, self.n_transitions, self.max_steps
         rewards = float(self.reward.min()), float(self.reward.max()), self.max_step_reward
-        return Task(*sizes, self.deterministic, *rewards)
+        return Task(*sizes, self.deterministic, *rewards, self.gamma)
 
     def starting_at(self, state: int) -> Table:
         """The same table with one start."""
         start = np.array([check_state(state, self.n_states, "start")], np.int32)
-        return replace(self, start_state=start, start_probability=np.ones(1))
+        return self.variant(start_state=start, start_probability=np.ones(1))
+
+    def variant(self, **changes: Any) -> Table:
+        """The same transitions with other starts, another `max_steps` or another `gamma`."""
+        other = copy.copy(self)
+        vars(other).update(changes, memo={})
+        for stale in ("fingerprint", "_published"):
+            vars(other).pop(stale, None)
+        return other
 
     def from_start(self, values: Floats) -> float:
         """The mean of the states' values over the start distribution."""
@@ -151,10 +170,11 @@ class Table:
         """The Bellman backup, states x actions: the reward, plus the next value unless it ended."""
         target = values[self.next_state]
         target[self.terminated] = 0.0
-        target *= gamma
-        target += self.reward
         with np.errstate(invalid="ignore"):
-            return self.mean_by_row(target).reshape(self.n_states, self.n_actions)
+            q = self.mean_by_row(target)
+        q *= gamma
+        q += self.expected_reward
+        return q.reshape(self.n_states, self.n_actions)
 
     def following(self, policy: Policy) -> Table:
         """The Markov chain of a policy: a table whose only action is to follow it."""
@@ -168,7 +188,7 @@ class Table:
         begins = np.cumsum(sizes) - sizes
         kept = np.repeat(self.first[rows] - begins, sizes) + np.arange(sizes.sum())
         opens_a_state = np.diff(rows // self.n_actions, prepend=-1) > 0
-        return replace(
+        chain = replace(
             self,
             actions=("follow the policy",),
             first=np.append(begins[opens_a_state], len(kept)),
@@ -178,6 +198,22 @@ class Table:
             terminated=self.terminated[kept],
             penalty=self.penalty[kept],
         )
+        if policy.ndim == 1:
+            vars(chain)["expected_reward"] = self.expected_reward[rows]
+        return chain
+
+
+def per_table(function: Function) -> Function:
+    """Remember what the function gives for a table, for as long as the table lives."""
+
+    @wraps(function)
+    def remembering(table: Table, *arguments: Any) -> Any:
+        key = (function.__name__, *arguments)
+        if key not in table.memo:
+            table.memo[key] = function(table, *arguments)
+        return table.memo[key]
+
+    return cast(Function, remembering)
 
 
 def check_state(state: object, n_states: int, name: str = "state") -> int:

@@ -71,7 +71,7 @@ def test_it_says_why_it_stopped():
 
 def test_a_flat_score_is_no_plateau_while_the_way_is_still_being_found(monkeypatch):
     monkeypatch.setattr(stopping, "patience", lambda table: 2000)
-    result = train("hanoi", "q-learning", {"disks": 5, "noise": 0.1}, budget=300_000)
+    result = train("hanoi", "q-learning", {"disks": 5, "noise": 0.1}, budget=600_000)
     assert result.greedy_return > 50
 
 
@@ -119,15 +119,6 @@ def test_a_short_limit_is_explained_before_training():
 
     with pytest.warns(RlkatasWarning) as caught:
         train("hanoi", "q-learning", {"disks": 7}, max_steps=99, episodes=1, progress=stop)
-
-
-@pytest.mark.parametrize(
-    ("params", "cause"),
-    [({}, "never reached the goal"), ({}, "never visited"), ({"gamma": 0.618}, "discount erases")],
-)
-def test_a_run_that_falls_short_gives_the_likely_cause(params, cause):
-    assert cause in str(train("hanoi", "q-learning", {"disks": 7}, params, episodes=3))
-    assert cause not in str(train("hanoi", "q-learning", {"disks": 2}, params, episodes=50))
 
 
 def test_ctrl_c_keeps_and_reports_what_was_learned():

@@ -151,7 +151,7 @@ class Bomb:
 
 
 def newer(path):
-    np.savez(path, about=json.dumps({"format": "rlkatas-agent", "version": 2}).encode())
+    np.savez(path, about=json.dumps({"format": "rlkatas-agent", "version": 99}).encode())
 
 
 def cut_short(path):

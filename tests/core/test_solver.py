@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import rlkatas
 from rlkatas import RlkatasError, build_table, optimise, solve
-from rlkatas.solver import graph, horizon, scores
+from rlkatas.solver import graph, horizon, limited
 from support import Listed, small_games
 
 EXACT = [  # optimal_return, value at gamma 1, value at gamma 0.99
@@ -23,7 +23,7 @@ EXACT = [  # optimal_return, value at gamma 1, value at gamma 0.99
 @pytest.mark.parametrize("method", [None, "value-iteration", "policy-iteration"])
 @pytest.mark.parametrize(("env", "params", "within_limit", "value", "discounted"), EXACT)
 def test_exact_values(env, params, within_limit, value, discounted, method):
-    solution = solve(env, params, method=method)
+    solution = solve(env, params, gamma=1, method=method)
     found = (
         solution.optimal_return,
         solution.value,
@@ -38,7 +38,7 @@ def test_exact_values(env, params, within_limit, value, discounted, method):
     [("hanoi", {"disks": 6, "step_reward": 0}, 100), ("frozen-lake", {"slippery": False}, 1)],
 )
 def test_among_tied_actions_the_policy_arrives(env, params, best, method):
-    solution = solve(env, params, method=method)
+    solution = solve(env, params, gamma=1, method=method)
     assert solution.value == solution.optimal_return == best
     assert rlkatas.exact_score(solution.table, solution.policy).greedy_return == best
 
@@ -57,8 +57,8 @@ def test_a_return_with_no_bound_is_said_to_have_none(cli):
         solve(Listed([[[(1, 0, -1, False)]]]))
 
 
-def test_with_a_step_limit_the_best_behaviour_watches_the_clock():
-    solution = solve("frozen-lake")
+def test_with_a_step_limit_the_best_behaviour_is_time_dependent():
+    solution = solve("frozen-lake", gamma=1)
     values, policy = solution.by_steps_left()
     assert values[100, 0] == pytest.approx(solution.optimal_return)
     assert (policy[100] != policy[8]).any()
@@ -158,9 +158,9 @@ def test_the_optimum_within_a_limit_agrees_with_a_full_search(game, as_if_large)
         )
 
     with pytest.MonkeyPatch.context() as patch:
-        for module, name in ((graph, "SMALL"), (horizon, "SMALL"), (scores, "FEW_SWEEPS")):
+        for module, name in ((graph, "SMALL"), (horizon, "SMALL"), (limited, "FEW_SWEEPS")):
             patch.setattr(module, name, 0 if as_if_large else getattr(module, name))
-        assert scores.best_return(build_table(game)) == pytest.approx(best(0, game.max_steps))
+        assert limited.best_return(build_table(game)) == pytest.approx(best(0, game.max_steps))
 
 
 @pytest.mark.parametrize("agent", ["random", "policy-iteration"])

@@ -178,4 +178,4 @@ def test_a_store_of_format_1_opens_whole(here):
     store = Store(shutil.copy(ROOT / "tests" / "data" / "sweep-format-1.sqlite", here))
     record = store.get("pinned", 7)
     store.close()
-    assert record.figures["greedy_return"] == 100 and record.curves.shape == (3, 5)
+    assert record.figures["greedy_return"] == 100 and record.curves.shape == (4, 5)

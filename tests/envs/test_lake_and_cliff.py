@@ -64,7 +64,7 @@ def test_a_large_lake_needs_no_dense_matrix(here):
     rlkatas.solve("frozen-lake")  # so that imports are not counted
     tracemalloc.start()
     table = rlkatas.build_table("frozen-lake", {"map": "big.txt"})
-    value = rlkatas.solve(table).value
+    value = rlkatas.solve(table, gamma=1).value
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert value == pytest.approx(1)

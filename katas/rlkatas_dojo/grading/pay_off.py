@@ -27,7 +27,7 @@ def _chart(training: Training) -> list[str]:
     """The return per episode as dots, under a line for the optimum."""
     edges = np.unique(np.linspace(0, training.episodes, WIDTH + 1).astype(int))
     means = training.history.binned(edges)[-1]
-    best = means.max() if training.optimal_return is None else training.optimal_return
+    best = means.max() if training.score.best is None else training.score.best
     low, high = min(means.min(), best), max(means.max(), best)
     *levels, top = (round((y - low) / (high - low or 1) * (HEIGHT - 1)) for y in [*means, best])
     lines = []
