@@ -11,9 +11,9 @@ from statistics import median
 import rlkatas
 from benchmarks import yardsticks
 from benchmarks.inputs import big_lake, print_table
-from rlkatas.plugins import find, recipe
+from rlkatas.plugins.recipes import find, recipe
 from rlkatas.runner.run import Run
-from rlkatas.runner.trainee import new_trainee
+from rlkatas.runner.seeded_agent import seeded_agent
 from rlkatas_registry import parameters_of
 
 TUTORIAL = {"alpha": yardsticks.ALPHA, "gamma": yardsticks.GAMMA, "epsilon": yardsticks.EPSILON}
@@ -61,8 +61,8 @@ def every_agent(folder: Path) -> None:
         for engine, steps in (("python", 300_000), ("compiled", 5_000_000)):
             explores = "epsilon" in parameters_of(find("agent", agent)[1])
             found = recipe("agent", agent, {"epsilon": yardsticks.EPSILON} if explores else {})
-            trainee = new_trainee(found, table, 0)
-            run = Run(table, trainee.agent, agent, trainee.env_rng, engine)
+            seeded = seeded_agent(found, table, 0)
+            run = Run(table, seeded.agent, agent, seeded.env_rng, engine)
             run.advance(steps=steps)
             rates.append(run.steps / run.engine.seconds / 1e6)
         return f"{rates[0]:.2f} / {rates[1]:.0f}"

@@ -6,7 +6,7 @@ Name some agents to get their rows alone.
 import sys
 
 import rlkatas
-from rlkatas import number
+from rlkatas.authoring import number
 
 ENVIRONMENTS = {
     "Taxi": ("taxi", {}),

@@ -10,7 +10,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 import rlkatas
-from rlkatas import number
+from rlkatas.authoring import number
 
 Row = tuple[str, str, str]  # the experiment, what was published, and what we find
 

@@ -1,10 +1,6 @@
-"""The settings that an agent uses unless it is given others. They follow from the task alone."""
+"""Every default of the built-in agents, in one place. They follow from the task alone."""
 
-from typing import Annotated
-
-from rlkatas import Range, Task
-
-Gamma = Annotated[float | None, Range(0, 1), "the discount"]
+from rlkatas import Task
 
 
 def gamma(task: Task) -> float:
@@ -14,13 +10,33 @@ def gamma(task: Task) -> float:
     return 0.999 if task.deterministic else 0.99
 
 
-def highest_value(task: Task, gamma: float) -> float:
-    """No return is higher. Starting there makes whatever is untried look best."""
+def initial_q(task: Task, gamma: float) -> float:
+    """Optimistic initial values: no return is higher, so whatever is untried looks best."""
     horizon = 1 / (1 - gamma) if gamma < 1 else task.max_steps or task.n_states
     return max(task.max_reward, 0.0) + max(task.max_step_reward, 0.0) * horizon
+
+
+def epsilon(is_optimistic: bool, on_policy: bool) -> tuple[float, float | None]:
+    """Its first value, and the floor to which it decays."""
+    if is_optimistic:  # on a deterministic task, optimism is exploration enough
+        return 0.0, None
+    return (0.3 if on_policy else 1.0), 0.1
 
 
 def epsilon_decay(task: Task) -> float:
     """Exploration lasts for about 200 steps per state and action, and 2,000 episodes at least."""
     episodes = 200 * task.n_states * task.n_actions / max(task.max_steps or 0, 200)
     return 1 / max(2000, episodes)
+
+
+ALPHA = 1.0
+"""Right where targets have no noise. Where they have, it falls, to average the noise away."""
+
+ALPHA_HALF_LIFE = 20.0
+MONTE_CARLO_HALF_LIFE = 10.0  # returns do not depend on earlier estimates, so they age less
+DOUBLE_Q_HALF_LIFE = 100.0  # each table gets half the updates, and learns from the other's errors
+
+
+def known_after(task: Task) -> int:
+    """The tries of an action after which R-max trusts its model of it."""
+    return 1 if task.deterministic else 200

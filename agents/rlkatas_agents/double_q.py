@@ -1,21 +1,24 @@
 """Double Q-learning (van Hasselt, 2010; Sutton and Barto, 2018, section 6.7)."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Task
+from rlkatas_agents import defaults
 from rlkatas_agents.exploration import any_of, greedy
 from rlkatas_agents.value_learner import ValueLearner
 
 
 class DoubleQ(ValueLearner):
-    """One table picks the next action and another values it, so luck is not taken for merit."""
+    """One table picks the next action and another values it, which reduces maximization bias."""
 
-    compilable = runs_on_lists = True
+    compilable = True
     keeps_optimism = False
-    memory = 100.0  # each table gets half of the updates, and learns from the other's errors
+    half_life = defaults.DOUBLE_Q_HALF_LIFE
+    saved_state: ClassVar[Mapping[str, str]] = {"halves": "halves"}
 
     def __init__(self, task: Task, rng: Generator, **settings: Any) -> None:
         super().__init__(task, rng, **settings)
@@ -28,7 +31,8 @@ class DoubleQ(ValueLearner):
         chooser, judge = self.halves[coin], self.halves[1 - coin]
         future = 0.0
         if not terminated:
-            future = judge[next_state][greedy(chooser[next_state], self.random_ties, self.rng)]
-        error = reward + self.gamma * future - chooser[state][action]
-        chooser[state][action] += self.learning_rate(state, action) * error
+            best = greedy(chooser[next_state], self.exploration.random_ties, self.rng)
+            future = judge[next_state][best]
+        td_error = reward + self.gamma * future - chooser[state][action]
+        chooser[state][action] += self.learning_rate.step(state, action) * td_error
         self.q[state][action] = (chooser[state][action] + judge[state][action]) / 2

@@ -1,12 +1,9 @@
-"""How agents choose: at random, greedily, and by a schedule that mixes the two."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from numbers import Real
+"""How agents choose: at random, greedily, or by a mix of the two."""
 
 from numpy.random import Generator
 
-from rlkatas import Floats, RlkatasError
+from rlkatas import Floats
+from rlkatas_agents.schedules import OwnSchedule, Schedule
 
 
 def any_of(count: int, rng: Generator) -> int:
@@ -30,17 +27,25 @@ def greedy(values: Floats, random_ties: bool, rng: Generator) -> int:
     return choice
 
 
-@dataclass(frozen=True)
-class CheckedSchedule:
-    """A user's function of the episode, held to giving probabilities."""
+class EpsilonGreedy:
+    """A random action with probability epsilon, and otherwise the one with the highest value."""
 
-    schedule: Callable[[int], float]
+    def __init__(self, schedule: Schedule | OwnSchedule, random_ties: bool, rng: Generator) -> None:
+        self.schedule, self.random_ties, self.rng = schedule, random_ties, rng
+        self.epsilon = schedule.epsilon if isinstance(schedule, Schedule) else 0.0
 
-    def __call__(self, episode: int) -> float:
-        epsilon: object = self.schedule(episode)
-        if not (isinstance(epsilon, Real) and 0 <= float(epsilon) <= 1):
-            raise RlkatasError(
-                f"The epsilon schedule gave {epsilon!r} for episode {episode}. It must give a "
-                "number from 0 to 1."
-            )
-        return float(epsilon)
+    def start_episode(self, episode: int) -> None:
+        self.epsilon = self.schedule.at(episode)
+
+    def choose(self, state: int, values: Floats) -> int:
+        """The action to take in this state, whose action values are given."""
+        if self.epsilon > 0 and self.rng.random() < self.epsilon:
+            return any_of(len(values), self.rng)
+        return greedy(values, self.random_ties, self.rng)
+
+    def expected(self, state: int, values: Floats) -> float:
+        """The mean value of that choice."""
+        total = 0.0
+        for value in values:  # sum() rounds differently from one Python to the next
+            total += value
+        return float((1 - self.epsilon) * max(values) + self.epsilon * total / len(values))

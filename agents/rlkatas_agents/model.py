@@ -4,62 +4,82 @@ import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Table, Task
+from rlkatas_agents.exploration import any_of
 
 NONE = -1
 
+SAVED_MODEL = {
+    "n_seen": "model.size",
+    "tries": "model.tries",
+    "newest": "model.newest",
+    "older": "model.older",
+    "seen_count": "model.count",
+    "seen_row": "model.row",
+    "seen_reward": "model.reward",
+    "seen_next": "model.next_state",
+    "seen_end": "model.terminated",
+}
 
-class ModelLearner:
+
+class Model:
     """Counts each distinct outcome of each state and action.
 
     Outcomes are numbered as they are first seen. Those of one row, `state * n_actions + action`,
-    form a chain: `newest[row]`, then `older[outcome]`, until NONE.
+    form a linked list: `newest[row]`, then `older[outcome]`, until NONE.
     """
 
-    def start_model(self, task: Task) -> None:
-        self.n_states, self.n_actions = task.n_states, task.n_actions
+    def __init__(self, task: Task) -> None:
+        self.n_states, self.n_actions, self.size = task.n_states, task.n_actions, 0
         self.tries = np.zeros(task.n_states * task.n_actions, np.int64)
         self.newest = np.full(len(self.tries), NONE, np.int32)
-        self.n_seen = 0
         self.older = np.zeros(task.n_transitions, np.int32)
-        self.seen_count = np.zeros(task.n_transitions, np.int64)
-        self.seen_row = np.zeros(task.n_transitions, np.int32)
-        self.seen_reward = np.zeros(task.n_transitions)
-        self.seen_next = np.zeros(task.n_transitions, np.int32)
-        self.seen_end = np.zeros(task.n_transitions, bool)
+        self.count = np.zeros(task.n_transitions, np.int64)
+        self.row = np.zeros(task.n_transitions, np.int32)
+        self.reward = np.zeros(task.n_transitions)
+        self.next_state = np.zeros(task.n_transitions, np.int32)
+        self.terminated = np.zeros(task.n_transitions, bool)
 
-    def remember(self, state: int, action: int, reward: float, after: int, ended: bool) -> int:
+    def add(self, state: int, action: int, reward: float, next_state: int, terminated: bool) -> int:
         """Count one step, and return the number of its outcome."""
         row = state * self.n_actions + action
         outcome: int = self.newest[row]
         while outcome != NONE and not (
-            self.seen_next[outcome] == after
-            and self.seen_reward[outcome] == reward
-            and self.seen_end[outcome] == ended
+            self.next_state[outcome] == next_state
+            and self.reward[outcome] == reward
+            and self.terminated[outcome] == terminated
         ):
             outcome = self.older[outcome]
         if outcome == NONE:
-            outcome, self.n_seen = self.n_seen, self.n_seen + 1
+            outcome, self.size = self.size, self.size + 1
             self.older[outcome], self.newest[row] = self.newest[row], outcome
-            self.seen_row[outcome], self.seen_reward[outcome] = row, reward
-            self.seen_next[outcome], self.seen_end[outcome] = after, ended
+            self.row[outcome], self.reward[outcome] = row, reward
+            self.next_state[outcome], self.terminated[outcome] = next_state, terminated
         self.tries[row] += 1
-        self.seen_count[outcome] += 1
+        self.count[outcome] += 1
         return outcome
 
-    def recall(self, row: int, rng: Generator) -> int:
-        """One of the row's outcomes, as likely as it has been so far."""
-        outcome: int = self.newest[row]
+    def simulate(self, rng: Generator) -> tuple[int, int, float, int, bool]:
+        """A step from a state and action that were tried, with the odds seen so far."""
+        row = self.row[any_of(self.size, rng)]
+        outcome = self.newest[row]
         if self.older[outcome] != NONE:
             draw = rng.random() * self.tries[row]
-            while draw >= self.seen_count[outcome]:
-                draw -= self.seen_count[outcome]
+            while draw >= self.count[outcome]:
+                draw -= self.count[outcome]
                 outcome = self.older[outcome]
-        return outcome
+        state, action = divmod(row, self.n_actions)
+        return (
+            state,
+            action,
+            self.reward[outcome],
+            self.next_state[outcome],
+            self.terminated[outcome],
+        )
 
-    def model_table(self, untried_reward: float) -> Table:
-        """The model as a table, in which an untried action ends the episode with that reward."""
-        untried, seen = np.flatnonzero(self.tries == 0), slice(self.n_seen)
-        rows = np.append(self.seen_row[seen], untried)
+    def table(self, untried_reward: float) -> Table:
+        """The model as an MDP, in which an untried action ends the episode with that reward."""
+        untried, seen = np.flatnonzero(self.tries == 0), slice(self.size)
+        rows = np.append(self.row[seen], untried)
         order = rows.argsort(kind="stable")
 
         def column(known: np.ndarray, unknown: float) -> np.ndarray:
@@ -68,11 +88,11 @@ class ModelLearner:
         return Table(
             self.n_states,
             actions=tuple(map(str, range(self.n_actions))),
-            first=np.append(0, np.bincount(rows).cumsum()),
-            probability=column(self.seen_count[seen] / self.tries[self.seen_row[seen]], 1.0),
-            next_state=column(self.seen_next[seen], 0),
-            reward=column(self.seen_reward[seen], untried_reward),
-            terminated=column(self.seen_end[seen], True),
+            indptr=np.append(0, np.bincount(rows).cumsum()),
+            probability=column(self.count[seen] / self.tries[self.row[seen]], 1.0),
+            next_state=column(self.next_state[seen], 0),
+            reward=column(self.reward[seen], untried_reward),
+            terminated=column(self.terminated[seen], True),
             penalty=np.zeros(len(rows), bool),
             start_probability=np.full(self.n_states, 1 / self.n_states),
             start_state=np.arange(self.n_states),

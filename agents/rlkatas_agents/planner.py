@@ -1,25 +1,40 @@
-"""What the planners share: they solve the table once, and follow the answer."""
+"""What the planners share: they solve the MDP by dynamic programming, and follow the answer."""
 
-from typing import Annotated, ClassVar, Literal
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
 
+import numpy as np
 from numpy.random import Generator
 
-from rlkatas import Agent, Ints, Range, Task, best_policy, optimise
-
-Gamma = Annotated[float | None, Range(0, 1), "the discount; else the task's"]
+from rlkatas import Agent, Floats, Ints, Table, Task, exact_score, planning
+from rlkatas_agents.parameters import Gamma
 
 
 class Planner(Agent):
     """Reads the rules instead of learning from experience."""
 
     planner = True
-    method: ClassVar[Literal["value-iteration", "policy-iteration"]]
+    saved_state: ClassVar[Mapping[str, str]] = {"actions": "actions"}
 
     def __init__(self, task: Task, rng: Generator, gamma: Gamma = None) -> None:
         self.gamma = task.gamma if gamma is None else gamma
-        values, self.actions = optimise(task.table, self.gamma, self.method)
-        if not abs(task.table.from_start(values)) < float("inf"):
-            self.actions = best_policy(task.table)
+        table, unbounded = planning.without_endless_gains(task.table, self.gamma)
+        self.values = np.where(unbounded, np.inf, self.optimal_values(table, self.gamma))
+        if np.isfinite(table.from_start(self.values)):
+            self.actions = planning.greedy_policy(
+                table, np.where(unbounded, 0, self.values), self.gamma
+            )
+        else:  # the task never ends, so a discount stands in for its step limit
+            policies = (self.policy_at(task.table, g) for g in planning.stand_in_gammas(table))
+            self.actions = max(policies, key=lambda policy: exact_score(task.table, policy).earned)
+
+    @abstractmethod
+    def optimal_values(self, table: Table, gamma: float) -> Floats:
+        """Each state's value under an optimal policy."""
+
+    def policy_at(self, table: Table, gamma: float) -> Ints:
+        return planning.greedy_policy(table, self.optimal_values(table, gamma), gamma)
 
     def act(self, state: int) -> int:
         return int(self.actions[state])

@@ -1,16 +1,25 @@
-"""Policy iteration (Howard, 1960; Sutton and Barto, 2018, section 4.3).
+"""Policy iteration (Howard, 1960; Sutton and Barto, 2018, section 4.3)."""
 
-    v = the exact value of the policy
-    policy[state] = the action with the best expected reward + gamma * v[next_state]
+import numpy as np
 
-The rounds are the solver's: see `rlkatas.solver.optimal`.
-"""
-
+from rlkatas import Floats, Table
+from rlkatas.planning import evaluate, proper_policy, rounding
 from rlkatas_agents.planner import Planner
 
 
 class PolicyIteration(Planner):
-    """Evaluates a policy and improves it until no action is better."""
+    """Evaluates a policy and improves it, in turn, until no action is better."""
 
-    compilable = runs_on_lists = True
-    method = "policy-iteration"
+    compilable = True
+
+    def optimal_values(self, table: Table, gamma: float) -> Floats:
+        policy = proper_policy(table, gamma)
+        while True:
+            values = evaluate(table, policy, gamma)
+            q = table.action_values(values, gamma)
+            best = q.argmax(axis=1)
+            # Changing only for a strict gain keeps it from cycling among ties.
+            improves = (q.max(axis=1) > values + rounding(table, values, best)) & (best != policy)
+            if not improves.any():
+                return values
+            policy = np.where(improves, best, policy)

@@ -47,8 +47,8 @@ class FromGymnasium(Environment):
 
     def outcomes(self, state: int, action: int) -> list[Outcome]:
         return [
-            Outcome(float(probability), int(after), float(reward), bool(terminated))
-            for probability, after, reward, terminated in self.table[state][action]
+            Outcome(float(probability), int(next_state), float(reward), bool(terminated))
+            for probability, next_state, reward, terminated in self.table[state][action]
         ]
 
     def render(self, state: int) -> str:

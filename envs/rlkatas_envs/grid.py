@@ -74,11 +74,11 @@ class Grid(Environment):
     def draw(self, axes: Axes, state: int) -> None:
         from rlkatas_envs.pictures.maps import draw_walker
 
-        draw_walker(axes, self, state)
+        draw_walker(axes, self.rows, self.decode(state))
 
     def draw_values(
         self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
     ) -> None:
         from rlkatas_envs.pictures.maps import draw_map_values
 
-        draw_map_values(figure, self, values, policy, path)
+        draw_map_values(figure, self.rows, self.moves, values, policy, path)

@@ -39,8 +39,8 @@ def audit(name: str, env: Any, rules: Environment) -> None:
     examples = {}
     for state, action, result in _trials(env, rules):
         row: dict[Result, float] = defaultdict(float)
-        for probability, after, reward, terminated in rules.outcomes(state, action):
-            row[after, _rounded(reward), terminated] += probability
+        for probability, next_state, reward, terminated in rules.outcomes(state, action):
+            row[next_state, _rounded(reward), terminated] += probability
         where = f"step() of {name} disagrees with its table P in state {state}, action {action}"
         if not row.get(result):
             raise RlkatasError(
@@ -64,8 +64,8 @@ def _trials(env: Any, rules: Environment) -> Iterator[tuple[int, int, Result]]:
     rng, n_actions = random.Random(0), len(rules.actions)
 
     def step(action: int) -> tuple[Result, bool]:
-        after, reward, terminated, truncated, _ = env.step(action)
-        return (int(after), _rounded(reward), bool(terminated)), terminated or truncated
+        next_state, reward, terminated, truncated, _ = env.step(action)
+        return (int(next_state), _rounded(reward), bool(terminated)), terminated or truncated
 
     state, settable = int(env.reset(seed=0)[0]), True
     for _ in range(STEPS):

@@ -61,11 +61,11 @@ class Hanoi(Environment):
 
     def outcome(self, probability: float, state: int, action: int) -> Outcome:
         """What the move leads to, and what it pays."""
-        after = self.move(state, action)
-        if after == self.goal:
-            return Outcome(probability, after, self.goal_reward, True)
-        reward = self.illegal_reward if after == state else self.step_reward
-        return Outcome(probability, after, reward, False)
+        next_state = self.move(state, action)
+        if next_state == self.goal:
+            return Outcome(probability, next_state, self.goal_reward, True)
+        reward = self.illegal_reward if next_state == state else self.step_reward
+        return Outcome(probability, next_state, reward, False)
 
     def move(self, state: int, action: int) -> int:
         """The state after the move. Of the two pegs' disks, only the smallest may be moved."""
@@ -110,4 +110,4 @@ class Hanoi(Environment):
     ) -> None:
         from rlkatas_envs.pictures.pegs import draw_triangle
 
-        draw_triangle(figure, self, values, path)
+        draw_triangle(figure, self.disks, self.move, values, path)

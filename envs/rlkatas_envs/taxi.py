@@ -6,6 +6,21 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from rlkatas import Environment, Outcome
+from rlkatas_envs.taxi_map import (
+    ABOARD,
+    ACTIONS,
+    DROP_OFF,
+    EAST,
+    LETTERS,
+    MOVES,
+    NORTH,
+    PICKUP,
+    PLACES,
+    SIZE,
+    SOUTH,
+    WALLS,
+    WEST,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -13,13 +28,6 @@ if TYPE_CHECKING:
 
     from rlkatas import Floats, Ints
 
-SIZE = 5
-PLACES, LETTERS = ((0, 0), (0, 4), (4, 0), (4, 3)), "RGYB"
-ABOARD = 4  # the passenger's "place" while in the taxi
-WALLS = {(0, 1), (1, 1), (3, 0), (4, 0), (3, 2), (4, 2)}  # the cells with a wall to their east
-
-SOUTH, NORTH, EAST, WEST, PICKUP, DROP_OFF = range(6)
-MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 SIDEWAYS = ((EAST, WEST), (WEST, EAST), (NORTH, SOUTH), (SOUTH, NORTH))
 STEP, DELIVERY, PENALTY = -1.0, 20.0, -10.0
 
@@ -28,7 +36,7 @@ class Taxi(Environment):
     """Fetch a passenger from one of four places, and deliver them to another."""
 
     aliases = ("Taxi-v3",)
-    actions = ("south", "north", "east", "west", "pickup", "drop-off")
+    actions = ACTIONS
     keys: ClassVar[Mapping[str, int]] = {
         "down": SOUTH, "up": NORTH, "right": EAST, "left": WEST, "p": PICKUP, "d": DROP_OFF,
     }  # fmt: skip
@@ -62,8 +70,8 @@ class Taxi(Environment):
         if action == PICKUP and passenger == place:
             return [Outcome(1.0, self.encode(row, column, ABOARD, destination), STEP, False)]
         if action == DROP_OFF and passenger == ABOARD and place is not None:
-            after, arrived = self.encode(row, column, place, destination), place == destination
-            return [Outcome(1.0, after, DELIVERY if arrived else STEP, arrived)]
+            next_state, arrived = self.encode(row, column, place, destination), place == destination
+            return [Outcome(1.0, next_state, DELIVERY if arrived else STEP, arrived)]
         if action in (PICKUP, DROP_OFF):
             return [Outcome(1.0, state, PENALTY, False)]
         ahead = self.drive(state, action)

@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from rlkatas import Reply, RlkatasError, columns
+from rlkatas import Reply, RlkatasError
+from rlkatas.authoring import columns
 from rlkatas_dojo import display, watching
 from rlkatas_dojo.workspace import Workspace
 

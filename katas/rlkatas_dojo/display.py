@@ -38,7 +38,7 @@ def show_pay_off(workspace: Workspace, name: str, plot: Path | None = None) -> N
         return
     typer.echo()
     if sys.stdout.isatty():
-        from rlkatas import screen
+        from rlkatas.authoring import screen
 
         with screen() as show:
             for frame in result.frames:

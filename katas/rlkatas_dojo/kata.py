@@ -1,37 +1,14 @@
-"""A kata is a folder of six files. docs/writing-katas.md describes them."""
+"""What a kata plugin offers."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 from rlkatas import Exercise
+from rlkatas_dojo.folder import KataFolder
+from rlkatas_dojo.verification import faults
 
-FILES = ("README.md", "hints.md", "stub.py", "solution.py", "twin.py", "checks.py")
 
-
-@dataclass(frozen=True)
-class Kata(Exercise):
-    """`seconds` is how long the checks may take on a learner's file."""
-
-    folder: Path
-    seconds: float = 5.0
-
-    def text(self, file: str) -> str:
-        return (self.folder / file).read_text(encoding="utf-8")
-
-    @property
-    def title(self) -> str:
-        return self.text("README.md").partition("\n")[0].lstrip("# ")
-
-    @property
-    def hints(self) -> list[str]:
-        """From a nudge to nearly the answer."""
-        return [
-            hint.strip() for hint in re.split(r"(?m)^---$", self.text("hints.md")) if hint.strip()
-        ]
+class Kata(KataFolder, Exercise):
+    """A kata's folder, which `rlkatas check` can verify."""
 
     def faults(self) -> Iterator[tuple[str, str, str]]:
-        from rlkatas_dojo.verification import faults
-
         return faults(self)

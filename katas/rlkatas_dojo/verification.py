@@ -5,12 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from rlkatas_dojo.folder import FILES, KataFolder
 from rlkatas_dojo.grading.grader import run_jobs
 from rlkatas_dojo.grading.verdicts import Pitfall, Verdict
-from rlkatas_dojo.kata import FILES, Kata
 
 
-def faults(kata: Kata) -> Iterator[tuple[str, str, str]]:
+def faults(kata: KataFolder) -> Iterator[tuple[str, str, str]]:
     """The stub must fail, both solutions pass, and each pitfall get its own diagnosis."""
     if missing := [file for file in FILES if not (kata.folder / file).is_file()]:
         yield "files", f"{missing[0]} in {kata.folder}", "none"
@@ -45,7 +45,7 @@ def faults(kata: Kata) -> Iterator[tuple[str, str, str]]:
             yield rule, f"the verdict {wanted}", _in_brief(verdict)
 
 
-def pitfalls_of(kata: Kata) -> list[Pitfall]:
+def pitfalls_of(kata: KataFolder) -> list[Pitfall]:
     """The known mistakes that its checks.py names."""
     names = runpy.run_path(str(kata.folder / "checks.py"))
     return [value for value in names.values() if isinstance(value, Pitfall)]

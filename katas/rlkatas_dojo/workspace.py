@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rlkatas import Registry, RlkatasError, back_up, write_text
+from rlkatas import RlkatasError
+from rlkatas.authoring import Registry, back_up, write_text
 from rlkatas_dojo.grading.grader import grade
 from rlkatas_dojo.grading.verdicts import Verdict
 from rlkatas_dojo.kata import Kata

@@ -1,6 +1,6 @@
 """The plugin contracts, the hooks that offer plugins, and their discovery."""
 
-from rlkatas_registry.contracts import Agent, Environment, Exercise, Outcome, Task
+from rlkatas_registry.contracts import Agent, Environment, Exercise, Outcome, Task, says_compilable
 from rlkatas_registry.discovery import Entry, Registry
 from rlkatas_registry.errors import (
     PluginCrashError,
@@ -31,5 +31,6 @@ __all__ = [
     "explain",
     "hookimpl",
     "parameters_of",
+    "says_compilable",
     "unknown",
 ]

@@ -24,7 +24,28 @@ class Outcome(NamedTuple):
     terminated: bool
 
 
-class Environment(ABC):
+class Plugin(ABC):  # noqa: B024
+    """What environments and agents share."""
+
+    compilable: ClassVar[bool] = False
+    """True lets numba compile the methods that are called for every row or step.
+
+    A subclass must say it again.
+    """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Pickling a class for a worker drops whatever equals its parent's. This never does.
+        cls._said_compilable = vars(cls).get("compilable", False), len(cls.__mro__)  # type: ignore[attr-defined]
+
+
+def says_compilable(plugin: type) -> bool:
+    """Whether the class says so itself, and does not just inherit it."""
+    own = vars(plugin)
+    return bool(own.get("compilable", own.get("_said_compilable", [False])[0]))
+
+
+class Environment(Plugin):
     """The rules of a game whose states and actions are numbered from 0.
 
     The rules keep no state of their own and draw no random numbers: they list what can happen.
@@ -41,8 +62,6 @@ class Environment(ABC):
     """Other names that this environment answers to."""
     keys: ClassVar[Mapping[str, int]] = {}
     """The action for each key in `play`: a character, or left, right, up or down."""
-    compilable: ClassVar[bool] = False
-    """True lets numba compile `outcomes` and `is_penalty`. Subclasses must say it again."""
 
     @abstractmethod
     def starts(self) -> Sequence[tuple[float, int]]:
@@ -109,7 +128,7 @@ class Task:
         return self._table
 
 
-class Agent(ABC):
+class Agent(Plugin):
     """A way to choose actions, and to learn from what follows.
 
     It is built as `Agent(task, rng, **parameters)`, and draws random numbers from `rng` alone.
@@ -117,11 +136,11 @@ class Agent(ABC):
 
     planner: ClassVar[bool] = False
     """True gives the agent `task.table`."""
-    compilable: ClassVar[bool] = False
-    """True lets numba compile the methods that episodes call. Subclasses must say it again."""
-    runs_on_lists: ClassVar[bool] = False
-    """True promises that those methods use arrays only as nested lists (`q[s][a]`), and `rng` only
-    as `rng.random()`. Python then runs them on faster stand-ins. Subclasses must say it again."""
+    saved_state: ClassVar[Mapping[str, str]] = {}
+    """What to save: each name in the file, with its attribute, such as "model.counts".
+
+    It adds to the base classes'. A class that declares none has all its attributes saved.
+    """
 
     wants_to_plan: bool = False
     """Set this while acting or learning, and `plan` is called before the next step."""
@@ -137,18 +156,18 @@ class Agent(ABC):
         Asking for it changes nothing and draws no random numbers.
         """
 
-    def learn(  # noqa: B027
+    def learn(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> None:
         """Learn from one step. Reaching the step limit does not set `terminated`."""
 
-    def start_episode(self, episode: int) -> None:  # noqa: B027
+    def start_episode(self, episode: int) -> None:
         """Called before each episode. They count from 0."""
 
-    def end_episode(self) -> None:  # noqa: B027
+    def end_episode(self) -> None:
         """Called after each episode, whether it terminated or met the step limit."""
 
-    def plan(self) -> None:  # noqa: B027
+    def plan(self) -> None:
         """Occasional heavy work. It is never compiled, so it may use any library."""
 
     def derived_settings(self) -> Mapping[str, object]:

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rlkatas.files import destination
-from rlkatas.options import MAX_STEPS, Progress, StepLimit
+from rlkatas.base.files import destination
+from rlkatas.base.options import MAX_STEPS, Progress, StepLimit
 from rlkatas_registry import RlkatasError
 
 Env = Annotated[str, Argument(metavar="ENV", help="An environment: see `rlkatas list`.")]
@@ -34,7 +34,9 @@ Gamma = Annotated[
     float | None, Option(metavar="G", help="The task's discount, in place of the environment's.")
 ]
 Seed = Annotated[int, Option(metavar="N", help="Fixes everything that is random.")]
-Engine = Annotated[str, Option(metavar="auto|python|compiled", help="It never changes the result.")]
+Engine = Annotated[
+    str, Option(metavar="auto|python|compiled", help="Whether to compile the agent.")
+]
 Start = Annotated[int | None, Option(metavar="STATE", help="Begin in this state.")]
 Load = Annotated[
     Path | None, Option(metavar="FILE", help="A saved agent (.npz) or a Q-table (.npy).")

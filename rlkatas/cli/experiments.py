@@ -6,9 +6,9 @@ from typing import Annotated, cast
 from typer import Argument, Context, Option
 
 import rlkatas
+from rlkatas.base.options import PICTURE_SUFFIXES, EngineChoice
 from rlkatas.cli import arguments as arg
 from rlkatas.cli.reply import CHECK_FAILED, DONE, INTERRUPTED, Reply, Sections
-from rlkatas.options import PICTURE_SUFFIXES, EngineChoice
 
 
 def train(

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option
 
 import rlkatas
+from rlkatas.base.wording import columns, settings
 from rlkatas.cli import arguments as arg
 from rlkatas.cli.reply import CHECK_FAILED, DONE, Reply
-from rlkatas.wording import columns, settings
 
 
 def list_plugins(context: Context) -> Reply:
@@ -51,7 +51,7 @@ def table(
 ) -> Reply:
     """Print the transition table as CSV."""
     from rlkatas.tables.table import check_state
-    from rlkatas.tables.text import COLUMNS, transitions
+    from rlkatas.tables.text import COLUMNS, csv_lines, transitions
 
     built = rlkatas.build_table(
         env, arg.pairs(env_params), gamma=gamma, plugins=context.obj.plugins
@@ -62,7 +62,7 @@ def table(
         about = {"fingerprint": built.fingerprint, "actions": built.actions, "columns": COLUMNS}
         return about | {"gamma": built.gamma, "rows": list(transitions(built, state))}
 
-    return Reply(rlkatas.csv_lines(built, state), data)
+    return Reply(csv_lines(built, state), data)
 
 
 def check(

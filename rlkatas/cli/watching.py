@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Context, Option
 
 import rlkatas
+from rlkatas.base.options import REPLAY_SUFFIXES
 from rlkatas.cli import arguments as arg
 from rlkatas.cli.reply import Reply
-from rlkatas.options import REPLAY_SUFFIXES
 
 Out = Annotated[Path | None, Option(metavar="FILE.gif", help="Write the episode as .gif or .txt.")]
 

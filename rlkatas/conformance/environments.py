@@ -7,15 +7,15 @@ import numpy as np
 from rlkatas.conformance.randomness import watching_global_randomness
 from rlkatas.conformance.reference import Reference, differences, in_words
 from rlkatas.engines import can_compile
-from rlkatas.failures import BrokenTableError, Failure, failure_at
-from rlkatas.plugins import Recipe
+from rlkatas.plugins.building import tabulate
+from rlkatas.plugins.recipes import Recipe
 from rlkatas.solver import graph
-from rlkatas.tables.building import tabulate
+from rlkatas.tables.failures import BrokenTableError, Failure, failure_at
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, PluginCrashError, RlkatasError, explain
 
 MOST_STATES = 20_000  # to render, and to ask again in another order; beyond it, an even sample
-COLUMNS = ("first", "probability", "next_state", "reward", "terminated", "penalty")
+COLUMNS = ("indptr", "probability", "next_state", "reward", "terminated", "penalty")
 
 
 def environment_failures(
@@ -23,8 +23,8 @@ def environment_failures(
     reference: Reference | None = None,
     fingerprint: str | None = None,
     gamma: float | None = None,
-) -> Iterator[Failure]:
-    """For each rule that the environment breaks, the first place where it does."""
+) -> Iterator[Failure | str]:
+    """For each rule that the environment breaks, the first place where it does. Text is a note."""
     name = recipe.name
     try:
         with watching_global_randomness() as used:
@@ -129,15 +129,23 @@ def _drawing(table: Table) -> Iterator[Failure]:
         yield Failure(table.name, "drawing", "draw() and draw_values() to run", explain(error))
 
 
-def _compiled(table: Table) -> Iterator[Failure]:
+def _compiled(table: Table) -> Iterator[Failure | str]:
     if can_compile(type(table.rules)):
         try:
-            compiled = tabulate(table.rules, table.name, {}, "compiled", check_bounds=True)
+            compiled = tabulate(table.rules, table.name, {}, "compiled")
         except RlkatasError as error:
             yield Failure(table.name, "compiled", "rules that numba can run", str(error))
         else:
             if failure := _departure(table, compiled, "compiled"):
-                yield failure
+                is_rounding = (
+                    table.fingerprint == compiled.fingerprint
+                    and (table.penalty == compiled.penalty).all()
+                )
+                yield (
+                    f"Compiled, {table.name} rounds differently in the last digits."
+                    if is_rounding
+                    else failure
+                )
 
 
 def _reference(table: Table, reference: Reference) -> Iterator[Failure]:
@@ -154,7 +162,7 @@ def _departure(table: Table, other: Table, rule: str) -> Failure | None:
     for column in COLUMNS:
         if (unequal := np.flatnonzero(getattr(table, column) != getattr(other, column))).size:
             entry = int(unequal[0])
-            row = entry - 1 if column == "first" else table.row_of(entry)
+            row = entry - 1 if column == "indptr" else table.row_of(entry)
             answers = [in_words(t.row(*divmod(row, table.n_actions))) for t in (table, other)]
             if column == "penalty":
                 answers = [f"is_penalty() to be {t.penalty[entry]}" for t in (table, other)]

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from rlkatas.tables.building import tabulate
+from rlkatas.plugins.building import tabulate
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, Outcome
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rlkatas.files import PathLike
+from rlkatas.base.files import PathLike
+from rlkatas.base.wording import significant
 from rlkatas.solver import graph
 from rlkatas.tables.rules import TOLERANCE
 from rlkatas.tables.table import Table
 from rlkatas.tables.text import read_rows, transitions
-from rlkatas.wording import significant
 from rlkatas_registry import Outcome, RlkatasError
 
 Reference = Table | PathLike | Mapping[int, Mapping[int, Sequence[Any]]]
@@ -51,8 +51,9 @@ def differences(table: Table, reference: Reference) -> Iterator[Difference]:
 def in_words(outcomes: Iterable[Sequence[Any]]) -> str:
     """A row, as in "0.5 to state 3 for -1 or 0.5 to state 4 for 20 (terminated)"."""
     parts = [
-        f"{chance:.10g} to state {after} for {reward:.10g}" + (" (terminated)" if ended else "")
-        for chance, after, reward, ended in outcomes
+        f"{chance:.10g} to state {next_state} for {reward:.10g}"
+        + (" (terminated)" if terminated else "")
+        for chance, next_state, reward, terminated in outcomes
     ]
     return " or ".join(parts) or "no row"
 
@@ -60,8 +61,8 @@ def in_words(outcomes: Iterable[Sequence[Any]]) -> str:
 def _rows(reference: Reference) -> Rows:
     rows: Rows = defaultdict(list)
     if isinstance(reference, Table):
-        for state, action, chance, after, reward, ended in transitions(reference):
-            rows[state, action].append(Outcome(chance, after, reward, ended))
+        for state, action, chance, next_state, reward, terminated in transitions(reference):
+            rows[state, action].append(Outcome(chance, next_state, reward, terminated))
     elif isinstance(reference, Mapping):
         for state, by_action in reference.items():
             for action, outcomes in by_action.items():
@@ -74,6 +75,6 @@ def _rows(reference: Reference) -> Rows:
 def _alike(expected: list[Outcome], found: list[Outcome]) -> bool:
     balance: dict[tuple[int, float, bool], float] = defaultdict(float)
     for sign, outcomes in ((1, expected), (-1, found)):
-        for chance, after, reward, ended in outcomes:
-            balance[after, significant(reward, 9), ended] += sign * chance
+        for chance, next_state, reward, terminated in outcomes:
+            balance[next_state, significant(reward, 9), terminated] += sign * chance
     return all(math.fabs(left) <= TOLERANCE for left in balance.values())

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rlkatas.failures import Failure
-from rlkatas.wording import count
+from rlkatas.base.wording import count
+from rlkatas.tables.failures import Failure
 
 
 @dataclass(frozen=True, repr=False)

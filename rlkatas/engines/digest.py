@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Mapping
 from functools import lru_cache
+from inspect import getattr_static
 from pathlib import PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -30,8 +31,8 @@ def names_in(code: CodeType) -> tuple[str, ...]:
 class Digest:
     """Functions bring in their helpers and constants, and classes their methods."""
 
-    def __init__(self, *things: object) -> None:
-        self.files: set[str] = set()
+    def __init__(self, *things: object, has_lines: bool = False) -> None:
+        self._has_lines = has_lines  # machine code names its lines in errors
         self._hash = hashlib.sha256()
         self._seen: dict[object, object] = {}
         self._add(things)
@@ -46,6 +47,11 @@ class Digest:
             self._add((str(thing.dtype), thing.shape, thing.tobytes()))
         elif isinstance(thing, CodeType):
             self._add((thing.co_code, thing.co_names, thing.co_varnames, thing.co_consts))
+            self._add(
+                (PurePath(thing.co_filename).name, thing.co_firstlineno, thing.co_linetable)
+                if self._has_lines
+                else ()
+            )
         elif isinstance(thing, set | frozenset):
             self._add(sorted(map(repr, thing)))
         elif isinstance(thing, tuple):
@@ -70,7 +76,6 @@ class Digest:
             return ()
         if isinstance(thing, FunctionType):
             code = thing.__code__
-            self.files.add(code.co_filename)
             for name in names_in(code):
                 value = thing.__globals__.get(name)
                 self._add(value, names_in(code) if isinstance(value, ModuleType) else ())
@@ -81,9 +86,14 @@ class Digest:
             return thing.__name__, thing.__bases__, tuple(members)
         # Wrappers, such as properties, partials and decorated functions, and plain objects.
         inner = ("__wrapped__", "__func__", "fget", "func", "args", "keywords")
-        parts = tuple(getattr(thing, name) for name in inner if hasattr(thing, name))
+        parts = tuple(getattr(thing, name) for name in inner if getattr_static(thing, name, 0))
         own_state = None if is_library(type(thing)) else getattr(thing, "__dict__", None)
-        return type(thing), getattr(thing, "__name__", None), parts, own_state
+        return (
+            type(thing),
+            getattr_static(thing, "__name__", None) and thing.__name__,
+            parts,
+            own_state,
+        )
 
 
 def _is_behaviour(name: str, member: object) -> bool:

@@ -1,37 +1,42 @@
-"""Run a loop in short slices, and move it to compiled code when that will pay."""
+"""Run a loop in short slices, and choose between Python and compiled code."""
 
 import math
-import signal
-import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import warnings
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
+from rlkatas.base.interrupts import deferred_interrupt
+from rlkatas.base.options import EngineChoice
+from rlkatas.engines import machine_code
+from rlkatas.engines.errors import EngineError, NotCompilableError
 from rlkatas.engines.interpreted import Interpreted
-from rlkatas.engines.program import NotCompilableError, Program, can_compile
-from rlkatas.options import EngineChoice
-from rlkatas_registry import RlkatasError
+from rlkatas.engines.program import Program
+from rlkatas.engines.scalar_code import is_scalar_code
+from rlkatas_registry import PluginCrashError, RlkatasError, RlkatasWarning, explain
+
+Mode = EngineChoice | Literal["plain"]
+"""`plain` is Python on the plugin's own arrays. Every other mode must give what it gives."""
+Result = TypeVar("Result")
 
 SLICE_SECONDS = 0.04  # short enough for progress bars and Ctrl-C
 FIRST_SLICE = 64
+USUAL_PACE = 1e-6  # seconds for an interpreted step
 
-# What switching costs, in seconds. Compiling counts for half, since later runs load it for nothing.
-IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.6, 0.03, 0.7
-
-# For each plugin class: the seconds and the units of work interpreted so far in this process.
+# For each plugin class: the seconds and the steps interpreted so far in this process.
 _interpreted: WeakKeyDictionary[type, tuple[float, int]] = WeakKeyDictionary()
-_switching = [0.0]
 
 
 class Engine:
     """Calls `loop(plugin, budget, *arguments)`, which returns how many units of work it did.
 
-    The loop keeps its place in its arguments, and both engines compute the same bits. So the
-    slices may be of any length, and the engine may change between any two.
+    The loop keeps its place in its arguments, so slices may be of any length. `calls` names the
+    plugin's methods that it calls, with their arguments' types.
+
+    In `auto` mode, scalar code is compiled once that will pay. Other code may round differently
+    when compiled, so it is compiled from its first step, and the clock has no say in its result.
     """
 
     def __init__(
@@ -39,41 +44,41 @@ class Engine:
         loop: Callable[..., int],
         plugin: object,
         name: str,
-        choice: EngineChoice = "auto",
-        check_bounds: bool = False,
+        mode: Mode,
+        calls: dict[str, tuple[str, ...]] | None = None,
     ) -> None:
-        self.name = "python"
-        self.seconds = 0.0
-        self._loop, self._plugin, self._plugin_name = loop, plugin, name
-        self._check_bounds = check_bounds
-        self._interpreted = Interpreted(loop, plugin)
-        self._call: Callable[..., int] = self._interpreted
-        self._slice = FIRST_SLICE
-        self._must_compile = self._wants_to_compile = choice == "compiled"
-        self._may_compile = choice == "auto" and can_compile(type(plugin))
+        self.name, self.seconds = "python", 0.0
+        self._loop, self._plugin, self._plugin_name, self._mode = loop, plugin, name, mode
+        self._calls, self._slice = calls, FIRST_SLICE
+        self._may_compile = mode == "auto" and machine_code.can_compile(type(plugin))
+        self._wants_to_compile = mode == "compiled"
+        self.refresh()
 
-    def weigh(self, likely: float, at_least: float) -> None:
-        """Decide whether to compile, given the units of work that are left."""
-        if not self._may_compile:
-            return
-        spent, done = _interpreted.get(type(self._plugin), (0.0, 0))
-        pace = spent / done if spent > SLICE_SECONDS / 4 else 0.5e-6
-        if "numba" not in sys.modules and likely * pace < IMPORT_NUMBA:
-            return
-        # A forecast made early in a run is unsure, so it counts only after a fair wait.
-        work = likely if spent >= self._switching_cost / 5 else at_least
-        self._wants_to_compile = work * pace >= self._switching_cost
+    def refresh(self) -> None:
+        """Call this after the plugin has run code of its own, which may have changed anything."""
+        for stale in ("_program", "_is_scalar_code", "_interpreter"):
+            vars(self).pop(stale, None)
+        self._compiled: Callable[..., int] | None = None
+        self._wants_to_compile |= self.name == "compiled"
+        self._wants_to_compile |= self._may_compile and not self._is_scalar_code
+
+    def expect(self, work: float) -> None:
+        """Say that about this much work is left, so that it is compiled if that will pay."""
+        if self._may_compile and not self._wants_to_compile:
+            spent, done = _interpreted.get(type(self._plugin), (0.0, 0))
+            pace = spent / done if spent > SLICE_SECONDS else USUAL_PACE
+            self._wants_to_compile = machine_code.pays(self._program, max(spent, work * pace))
 
     def work(self, most: int, *arguments: Any) -> int:
         """Run one slice of at most `most` units. Ctrl-C takes effect when it ends."""
         with deferred_interrupt():
             if self._wants_to_compile:
                 self._compile(arguments)
-            budget, began = min(most, self._slice), time.perf_counter()
-            done = self._call(budget, *arguments)
+            began = time.perf_counter()
+            done = self._run(min(most, self._slice), *arguments)
             seconds = time.perf_counter() - began
             self.seconds += seconds
-            if self.name == "python":
+            if not self._compiled:
                 spent, before = _interpreted.get(type(self._plugin), (0.0, 0))
                 _interpreted[type(self._plugin)] = (spent + seconds, before + done)
             if done == self._slice:
@@ -82,57 +87,63 @@ class Engine:
 
     def release(self) -> None:
         """Call this before anything but the loop looks at the plugin."""
-        with deferred_interrupt():
-            self._interpreted.release()
+        if "_interpreter" in vars(self):
+            with deferred_interrupt():
+                self._interpreter.release()
 
     @cached_property
     def _program(self) -> Program:
-        return Program(self._loop, self._plugin, self._check_bounds)
+        return Program(self._loop, self._plugin)
 
     @cached_property
-    def _switching_cost(self) -> float:
-        if self._program.is_loaded:
-            return 0.0
-        first_use = 0.0 if "rlkatas.engines.compiled" in sys.modules else IMPORT_NUMBA
-        return first_use + (LOAD_FROM_CACHE if self._program.is_cached else COMPILE)
+    def _is_scalar_code(self) -> bool:
+        if self._calls is None or self._mode == "plain":
+            return False
+        return is_scalar_code(self._program, self._calls)
+
+    @cached_property
+    def _interpreter(self) -> Interpreted:
+        return Interpreted(
+            self._loop, self._plugin, self._program if self._is_scalar_code else None
+        )
+
+    def _run(self, *arguments: Any) -> int:
+        try:
+            return (self._compiled or self._interpreter)(*arguments)
+        except RlkatasError:
+            raise
+        except Exception as error:
+            if self._compiled and isinstance(error, IndexError) and ", line " in str(error):
+                raise PluginCrashError(f"{self._plugin_name} raised {explain(error)}") from error
+            if self._compiled:
+                raise EngineError(f"{self._plugin_name} cannot run compiled: {error}") from error
+            if self._is_scalar_code:  # as when 1 / 0.0 raises, where numpy's is infinite
+                raise EngineError(f"{self._plugin_name} raised {explain(error)}") from error
+            raise
 
     def _compile(self, arguments: tuple[Any, ...]) -> None:
         self._wants_to_compile = self._may_compile = False
         self.release()
-        began = time.perf_counter()
         try:
-            self._call = self._program.compile(arguments)
+            self._compiled = machine_code.bind(self._program, arguments)
         except NotCompilableError as reason:
-            if self._must_compile:
+            if self._mode == "compiled":
                 raise RlkatasError(f"{self._plugin_name} cannot be compiled: {reason}") from reason
-        else:
-            self.name, self._slice = "compiled", 1024 * FIRST_SLICE
-        _switching[0] += time.perf_counter() - began
+            note = f"{self._plugin_name} is interpreted, because it cannot be compiled: {reason}"
+            warnings.warn(note, RlkatasWarning, stacklevel=1)
+        if self._compiled and self.name == "python":
+            self._slice = 1024 * FIRST_SLICE
+        self.name = "compiled" if self._compiled else "python"
 
 
-def switching_seconds() -> float:
-    """How long this process has spent importing numba, compiling and loading."""
-    return _switching[0]
-
-
-@contextmanager
-def deferred_interrupt() -> Iterator[None]:
-    """Hold Ctrl-C until the block ends, so that no update is left half done. Two force it."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    pressed = False
-
-    def note(*_: object) -> None:
-        nonlocal pressed
-        pressed = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    signal.signal(signal.SIGINT, note)
+def falling_back(job: Callable[[Mode], Result], mode: Mode) -> Result:
+    """Do the job. If a fast engine gives up half way, begin it again on a plainer one."""
     try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    if pressed:
-        raise KeyboardInterrupt
+        return job(mode)
+    except EngineError as error:
+        if mode == "compiled":
+            raise
+        if "compiled" in str(error):
+            warnings.warn(f"{error}. It is run again, interpreted.", RlkatasWarning, stacklevel=1)
+            return falling_back(job, "python")
+    return job("plain")

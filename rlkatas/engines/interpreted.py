@@ -8,33 +8,43 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from rlkatas.engines.program import Program
+
 LARGEST_LIST = 5_000_000  # a list takes four times the memory of an array
 ITEMS_PER_STEP = 8  # lists are made once the steps taken without them have cost as much
 
 
 class Interpreted:
-    """Indexing a numpy array makes a slow numpy scalar. Memoryviews and lists do not."""
+    """Indexing a numpy array makes a slow numpy scalar. Memoryviews and lists do not.
 
-    def __init__(self, loop: Callable[..., int], plugin: object) -> None:
-        self._loop, self._plugin = loop, plugin
+    The loop's own arguments always get such stand-ins. The plugin gets them only if its `program`
+    is given, which must be proven to be scalar code.
+    """
+
+    def __init__(self, loop: Callable[..., int], plugin: object, program: Program | None) -> None:
+        self._loop, self._plugin, self._program = loop, plugin, program
         self._lists: dict[int, tuple[Any, list[Any]]] = {}  # by the id of the array
         self._draws: dict[Generator, _Draws] = {}
         self._done = 0
 
     def __call__(self, *arguments: Any) -> int:
         stand_ins = map(self._stand_in, arguments)
-        if not vars(type(self._plugin)).get("runs_on_lists"):
+        if not (program := self._program):
             return self._loop(self._plugin, *stand_ins)
-        # The loop runs on a twin, since Python is slower on an object once vars() has seen it.
-        twin = object.__new__(type(self._plugin))
-        given = {name: self._stand_in(own) for name, own in vars(self._plugin).items()}
-        for name, value in given.items():
-            setattr(twin, name, value)
+        # The loop runs on twins, so that nothing else ever sees a stand-in.
+        twins = [object.__new__(type(part.owner)) for part in program.parts]
+        for part, twin in zip(program.parts, twins, strict=True):
+            for name in part.fields:
+                object.__setattr__(twin, name, self._stand_in(getattr(part.owner, name)))
+            for name, number in part.helpers.items():
+                object.__setattr__(twin, name, twins[number])
         try:
-            done = self._loop(twin, *stand_ins)
+            done = self._loop(twins[0], *stand_ins)
         finally:
-            changes = {k: v for k, v in vars(twin).items() if k not in given or v is not given[k]}
-            vars(self._plugin).update(changes)
+            for part, twin in zip(program.parts, twins, strict=True):
+                for name in program.assigned & part.fields.keys():
+                    if isinstance(value := getattr(twin, name), int | float | np.generic):
+                        object.__setattr__(part.owner, name, value)
         self._done += done
         return done
 
@@ -50,14 +60,23 @@ class Interpreted:
     def _stand_in(self, value: Any) -> Any:
         if isinstance(value, Generator):
             return self._draws.get(value) or self._draws.setdefault(value, _Draws(value))
+        if hasattr(value, "_make"):  # a named group of arguments
+            return value._make(map(self._stand_in, value))
         if not isinstance(value, np.ndarray):
             return value
         if value.ndim == 1:
             return value.data
         is_worth_it = 0 < value.size < min(LARGEST_LIST, ITEMS_PER_STEP * self._done)
-        if is_worth_it and value.flags.writeable and id(value) not in self._lists:
+        if is_worth_it and id(value) not in self._lists and self._can_be_copied(value):
             self._lists[id(value)] = value, value.tolist()
         return self._lists[id(value)][1] if id(value) in self._lists else value
+
+    def _can_be_copied(self, array: Any) -> bool:
+        """A list would not round to whole numbers, or show writes made through another view."""
+        held = self._program.values() if self._program else ()
+        others = (other for other in held if isinstance(other, np.ndarray) and other is not array)
+        is_shared = any(np.may_share_memory(array, other) for other in others)
+        return array.dtype == float and array.flags.writeable and not is_shared
 
 
 class _Draws:

@@ -1,128 +1,174 @@
-"""What it takes to compile a loop with a plugin, worked out without importing numba."""
+"""The code and the data that a loop can reach in a plugin, found without importing numba."""
 
+import dis
 import inspect
-import os
-import sys
-from collections.abc import Callable
-from functools import partial
-from importlib.util import find_spec
-from pathlib import Path
-from types import FunctionType
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from rlkatas.engines.digest import Digest, names_in
+from rlkatas.engines.digest import Digest, is_library, names_in
 
-SCALARS = (bool, int, float, np.bool_, np.number)
-
-_loaded: dict[str, Callable[..., Any]] = {}
-
-
-class NotCompilableError(Exception):
-    """Says why a plugin can only be interpreted."""
+NUMBERS = (bool, int, float, np.bool_, np.number)
+MISSING: Any = object()
 
 
-def has_numba() -> bool:
-    return find_spec("numba") is not None
+@dataclass(eq=False)
+class Part:
+    """The plugin, or a helper object that it holds, with its attributes sorted by kind."""
 
-
-def can_compile(plugin: type) -> bool:
-    """Whether the class itself opts in, and numba is installed."""
-    return bool(vars(plugin).get("compilable")) and has_numba()
+    owner: Any
+    fields: dict[str, str] = field(default_factory=dict)
+    """Numbers, arrays and generators, each with a name for its type."""
+    helpers: dict[str, int] = field(default_factory=dict)
+    """Other parts, by their number."""
+    methods: dict[str, Any] = field(default_factory=dict)
+    """Functions, properties and static methods. See `inherited` for those behind super()."""
+    unusable: dict[str, str] = field(default_factory=dict)
 
 
 class Program:
-    """The plugin's methods and attributes that the loop can reach, and a key that names them."""
+    """It takes every attribute whose name is mentioned in the code that it has reached so far."""
 
-    def __init__(self, loop: Callable[..., int], plugin: object, check_bounds: bool) -> None:
-        self.loop, self.plugin, self.check_bounds = loop, plugin, check_bounds
-        self.methods: dict[str, FunctionType] = {}
-        self.fields: list[str] = []
-        self.unusable: dict[str, str] = {}
+    def __init__(self, loop: Callable[..., int], plugin: object) -> None:
+        self.loop, self.parts = loop, [Part(plugin)]
+        self.assigned: set[str] = set()
+        self.optional: set[str] = set()
+        self._functions: set[Any] = set()
+        self._names: set[str] = set()
         self._reach(loop)
-        self.kinds = self._kinds()
-        versions = sys.version, sys.prefix, np.__version__, check_bounds
-        digest = Digest(loop, self.methods, self.fields, self.kinds, versions)
-        self.key = f"{type(plugin).__name__}_{digest}"
+        looked_at: set[tuple[Part, str]] = set()
+        while new := [
+            (p, n) for p in self.parts for n in sorted(self._names) if (p, n) not in looked_at
+        ]:
+            looked_at.update(new)
+            for part, name in new:
+                self._sort(part, name)
 
-    @property
-    def folder(self) -> Path:
-        """Where the machine code is cached."""
-        from platformdirs import user_cache_path
+    @cached_property
+    def key(self) -> str:
+        """Changes with any of the code, and with the type of any of the data."""
+        parts = [(part.fields, part.helpers, part.methods) for part in self.parts]
+        return f"{type(self.parts[0].owner).__name__}_{Digest(self.loop, parts, has_lines=True)}"
 
-        return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("rlkatas")) / self.key
-
-    @property
-    def is_loaded(self) -> bool:
-        return self.key in _loaded
-
-    @property
-    def is_cached(self) -> bool:
-        return any(self.folder.glob("*/*.nbc"))
-
-    def compile(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
-        """The loop as machine code, bound to the plugin."""
-        if not vars(type(self.plugin)).get("compilable"):
-            raise NotCompilableError("its class does not say `compilable = True`.")
-        if not self.is_loaded:
-            if not has_numba():
-                raise NotCompilableError("numba is not installed. Add the `fast` extra of rlkatas.")
-            try:
-                from rlkatas.engines.compiled import compile_program
-            except ImportError as error:
-                raise NotCompilableError(f"numba does not import: {error}") from error
-            _loaded[self.key] = compile_program(self, arguments)
-        return partial(self._run, _loaded[self.key])
+    @cached_property
+    def fields(self) -> list[tuple[Any, str]]:
+        """Every field of every part, as its owner and its name."""
+        return [(part.owner, name) for part in self.parts for name in part.fields]
 
     def values(self) -> tuple[Any, ...]:
-        """The fields, as the plugin holds them now."""
-        return tuple(getattr(self.plugin, name) for name in self.fields)
+        return tuple(getattr(owner, name) for owner, name in self.fields)
 
-    def _run(self, entry: Callable[..., Any], *arguments: Any) -> int:
-        if self._kinds() != self.kinds:  # plan() has changed the type of an attribute
-            return Program(self.loop, self.plugin, self.check_bounds).compile(arguments[1:])(
-                *arguments
+    def _sort(self, part: Part, name: str) -> None:
+        value = (
+            MISSING if name.startswith("__") else inspect.getattr_static(part.owner, name, MISSING)
+        )
+        if value is MISSING:
+            return
+        if _function_of(value) and name not in vars(part.owner):
+            part.methods[name] = value
+            self._reach(_function_of(value), part)
+        elif kind := _kind(value):
+            part.fields[name] = kind
+        elif is_helper(value):
+            if not any(other.owner is value for other in self.parts):
+                self.parts.append(Part(value))
+            part.helpers[name] = [other.owner is value for other in self.parts].index(True)
+        else:
+            part.unusable[name] = f"{getattr(value, 'dtype', '')} {type(value).__name__}".strip()
+
+    def _reach(self, function: Any, part: Part | None = None) -> None:
+        if (function, part) in self._functions:
+            return
+        self._functions.add((function, part))
+        names = names_in(function.__code__)
+        self._names.update(names)
+        for name, is_none in _assignments(function.__code__):
+            self.assigned.add(name)
+            self.optional |= {name} if is_none else set()
+        if part and "super" in names:
+            base = class_of(function)
+            for name in names:
+                if _function_of(method := _after(base, type(part.owner), name)):
+                    part.methods[inherited(name, base)] = method
+                    self._reach(_function_of(method), part)
+        for helper in _functions_named_by(function):
+            self._reach(helper, part)
+
+
+def class_of(method: Any) -> Any:
+    """The class in which a method that calls super() was written."""
+    cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
+    return cells["__class__"].cell_contents if "__class__" in cells else None
+
+
+def inherited(name: str, base: Any) -> str:
+    """What `super().name` is called, in a method of `base`."""
+    return f"{name} above {base.__name__} {len(base.__mro__)}"
+
+
+def _after(base: type | None, actual: type, name: str) -> Any:
+    if base not in actual.__mro__ or name.startswith("__"):
+        return None
+    later = actual.__mro__[actual.__mro__.index(base) + 1 :]
+    return next((vars(other)[name] for other in later if name in vars(other)), None)
+
+
+def _function_of(member: Any) -> Any:
+    inner = member.fget if isinstance(member, property) else member
+    inner = inner.__func__ if isinstance(inner, staticmethod) else inner
+    return inner if isinstance(inner, FunctionType) else None
+
+
+def _functions_named_by(function: Any) -> Iterator[Any]:
+    """Plain helpers, and those reached as `module.helper` or `Base.method`."""
+    names = names_in(function.__code__)
+    cells = (cell.cell_contents for cell in function.__closure__ or ())
+    for value in (*map(function.__globals__.get, names), *cells):
+        if isinstance(value, FunctionType | ModuleType | type) and not is_library(value):
+            inside = (
+                [value]
+                if isinstance(value, FunctionType)
+                else [getattr(value, n, 0) for n in names]
             )
-        before = self.values()
-        done, scalars = entry(before, arguments)
-        old = [
-            pair for pair in zip(self.fields, before, strict=True) if isinstance(pair[1], SCALARS)
-        ]
-        for (name, was), now in zip(old, scalars, strict=True):
-            if now != was:
-                setattr(self.plugin, name, type(was)(now))
-        return int(done)
+            if value is not class_of(function):
+                yield from (f for f in inside if isinstance(f, FunctionType) and not is_library(f))
 
-    def _kinds(self) -> list[str | None]:
-        return [_kind(value) for value in self.values()]
 
-    def _reach(self, function: Any) -> None:
-        for name in names_in(function.__code__):
-            if name in self.methods or name in self.fields or name.startswith("__"):
-                continue
-            value = inspect.getattr_static(self.plugin, name, self)
-            if isinstance(value, FunctionType) and name not in vars(self.plugin):
-                self.methods[name] = value
-                self._reach(value)
-            elif _kind(value):
-                self.fields.append(name)
-            elif value is not self:
-                self.unusable[name] = (
-                    f"{getattr(value, 'dtype', '')} {type(value).__name__}".strip()
-                )
+@lru_cache(maxsize=1024)
+def _assignments(code: CodeType) -> list[tuple[str, bool]]:
+    """The attributes that the code assigns, and whether it may be assigning None."""
+    steps = list(dis.get_instructions(code))
+    return [
+        (
+            step.argval,
+            any(s.opname == "LOAD_CONST" and s.argval is None for s in steps[max(0, i - 4) : i]),
+        )
+        for i, step in enumerate(steps)
+        if step.opname == "STORE_ATTR"
+    ]
+
+
+def is_helper(value: object) -> bool:
+    """Whether it is a plain object of a class that the plugin's author wrote."""
+    return hasattr(value, "__dict__") and not (isinstance(value, type) or is_library(type(value)))
 
 
 def _kind(value: object) -> str | None:
-    """The value's type as numba will see it, or None if compiled code cannot hold it."""
+    """A name for the value's type, or None if compiled code cannot hold it."""
     if isinstance(value, np.ndarray):
         # numba and numpy round sums of smaller floats differently.
         is_exact = value.dtype.kind in "biu" or value.dtype == np.float64
-        usable = is_exact and value.flags.c_contiguous
-        return f"{value.dtype.str}{value.ndim}{value.flags.writeable}" if usable else None
+        usable = is_exact and value.flags.c_contiguous and type(value) is np.ndarray
+        return f"{value.dtype} {value.ndim} {value.flags.writeable}" if usable else None
     if isinstance(value, tuple):
-        kinds = [_kind(item) for item in value if isinstance(item, (*SCALARS, tuple))]
-        return str(kinds) if len(kinds) == len(value) and all(kinds) else None
-    if isinstance(value, SCALARS):
-        return np.asarray(value).dtype.str
-    return "Generator" if isinstance(value, np.random.Generator) else None
+        kinds = [_kind(item) for item in value if isinstance(item, (*NUMBERS, tuple))]
+        is_plain = len(kinds) == len(value) and all(kinds)
+        return f"{kinds} {getattr(value, '_fields', '')}" if is_plain else None
+    if isinstance(value, NUMBERS):
+        dtype = np.asarray(value).dtype
+        return str(dtype) if dtype.kind in "bi" or dtype == np.float64 else None
+    return "None" if value is None else "rng" if isinstance(value, np.random.Generator) else None

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from rlkatas.arrays import Floats, Ints
-from rlkatas.files import PathLike
+from rlkatas.base.arrays import Floats, Ints
+from rlkatas.base.files import PathLike
+from rlkatas.base.wording import number
 from rlkatas.pictures.figures import Picture, finish
 from rlkatas.runner.run import CURVES
-from rlkatas.wording import number
-
-if TYPE_CHECKING:
-    from rlkatas.runner.results import Training
-    from rlkatas.sweeps.results import Sweep
+from rlkatas.runner.stopping import Monitor
+from rlkatas.sweeps.standings import Standing
 
 # Okabe and Ito's palette. Line styles repeat the difference for those who see no colour.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -29,29 +27,30 @@ POINTS = 300
 LONG = 20_000  # episodes, beyond which a linear axis would squeeze the learning into its edge
 
 
-def plot_training(training: Training, path: PathLike | None = None) -> Figure:
+def plot_training(monitor: Monitor, best: float | None, path: PathLike | None = None) -> Figure:
     """Steps, penalties and return per episode, with the optimum and the exact scores."""
-    figure, panels = _panels(f"{training.run.name} on {training.table.title}", training.gamma)
-    episodes = training.episodes
+    run = monitor.run
+    figure, panels = _panels(f"{run.name} on {run.table.title}", run.table.gamma)
+    episodes = run.episodes
     spaced = (
         np.geomspace(1, episodes, POINTS) if episodes > LONG else np.linspace(0, episodes, POINTS)
     )
     edges = np.unique(np.append(0, spaced.round().astype(int)))
     label = "mean in training" if episodes >= POINTS else "in training"
-    _draw(panels, edges, training.history.binned(edges)[SHOWN], None, label, color=COLOURS[0])
-    if scores := [
-        (done, earned) for done, _, earned in training.monitor.checkpoints if earned is not None
-    ]:
+    _draw(panels, edges, run.history.binned(edges)[SHOWN], None, label, color=COLOURS[0])
+    if scores := [(c.episodes, c.value) for c in monitor.checkpoints if c.value is not None]:
         style: dict[str, Any] = {"color": COLOURS[1], "markersize": 4, "clip_on": False}
         panels[-1].plot(*zip(*scores, strict=True), "o", label="exact score of the policy", **style)
-    _complete(figure, panels, [training.score.best], episodes > LONG)
+    _complete(figure, panels, [best], episodes > LONG)
     return finish(figure, path)
 
 
-def plot_sweep(sweep: Sweep, path: PathLike | None = None) -> Figure:
-    """Each setting's mean curves, with 95% confidence bands."""
-    shown = sweep.results[:MOST_CURVES]
-    some = f", best {len(shown)} of {len(sweep.results)} settings" if shown != sweep.results else ""
+def plot_sweep(standings: dict[Standing, str], path: PathLike | None = None) -> Figure:
+    """Each setting's mean curves, with 95% confidence bands. The dict holds their labels."""
+    shown = list(standings)[:MOST_CURVES]
+    some = (
+        f", best {len(shown)} of {len(standings)} settings" if len(shown) < len(standings) else ""
+    )
     names = ", ".join(dict.fromkeys(standing.agent for standing in shown))
     figure, panels = _panels(
         f"{names} on {shown[0].setting.table.name}: means with 95% bands{some}",
@@ -64,7 +63,7 @@ def plot_sweep(sweep: Sweep, path: PathLike | None = None) -> Figure:
             standing.edges,
             standing.curves[SHOWN],
             standing.bands[SHOWN],
-            sweep.label(standing),
+            standings[standing],
             **look,
         )
     longest = max(standing.edges[-1] for standing in shown)

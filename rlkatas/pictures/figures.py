@@ -4,8 +4,8 @@ import io
 
 from matplotlib.figure import Figure
 
-from rlkatas.files import PathLike, destination, replacing
-from rlkatas.options import PICTURE_SUFFIXES
+from rlkatas.base.files import PathLike, destination, replacing
+from rlkatas.base.options import PICTURE_SUFFIXES
 
 
 class Picture(Figure):

@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from rlkatas.files import PathLike, replacing
-from rlkatas.options import GAMMA, Progress
+from rlkatas.base.files import PathLike, replacing
+from rlkatas.base.options import GAMMA, Progress
+from rlkatas.base.wording import number
 from rlkatas.pictures.figures import Picture, finish
-from rlkatas.replays import Episode, record
+from rlkatas.runner.following import trajectory
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.policies import read_policy
 from rlkatas.tables.table import Table, check_state
-from rlkatas.wording import number
 from rlkatas_registry import Environment, RlkatasError, blame
 
 MAX_FRAMES = 1024
@@ -41,26 +41,34 @@ def plot_values(
     values = evaluate_policy(table, chosen, gamma)
     actions = chosen if chosen.ndim == 1 else chosen.argmax(axis=1)
     figure = Picture(f"{table.title}: values at gamma {number(gamma)}, with no step limit", 9, 6)
-    states = record(table, chosen, seed=0).states
+    steps, _ = trajectory(table, chosen, seed=0)
+    states = [steps[0][0], *(step[3] for step in steps)]
     with blame(f"Drawing {table.name}"):
         table.rules.draw_values(figure, values, actions, states)
     return finish(figure, path)
 
 
-def write_gif(episode: Episode, path: Path, delay: float, progress: Progress | None) -> None:
+def write_gif(
+    env: Environment,
+    states: list[int],
+    captions: list[str],
+    path: Path,
+    delay: float,
+    progress: Progress | None,
+) -> None:
     """One frame per step, and a pause at the end."""
-    if len(episode.states) > MAX_FRAMES:
+    if len(states) > MAX_FRAMES:
         raise RlkatasError(
             f"A GIF holds at most {MAX_FRAMES:,} frames, and this episode has "
-            f"{len(episode.states):,}. Use a later --start, a lower --max-steps or a .txt file."
+            f"{len(states):,}. Use a later --start, a lower --max-steps or a .txt file."
         )
     frames = []
-    for step, state in enumerate(episode.states):
-        figure = plot_state(episode.table.rules, state)
-        figure.suptitle(episode.caption(step), parse_math=False)
+    for step, state in enumerate(states):
+        figure = plot_state(env, state)
+        figure.suptitle(captions[step], parse_math=False)
         frames.append(Image.fromarray(pixels(figure)).quantize(64, Image.Quantize.FASTOCTREE))
         if progress:
-            progress("frames", step + 1, len(episode.states))
+            progress("frames", step + 1, len(states))
     lengths = [1000 * max(delay, 0.02)] * (len(frames) - 1) + [1500]
     with replacing(path) as draft:
         frames[0].save(draft, save_all=True, append_images=frames[1:], duration=lengths, loop=0)

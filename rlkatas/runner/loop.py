@@ -1,62 +1,98 @@
 """The episode loop. Every agent meets every environment here, interpreted or compiled."""
 
+from typing import NamedTuple
+
 from numpy.random import Generator
 
-from rlkatas.arrays import Flags, Floats, Ints
-from rlkatas.sampling import bisect, pick
-from rlkatas_registry import Agent
+from rlkatas.base.arrays import Flags, Floats, Ints
+from rlkatas.base.sampling import bisect, pick
+from rlkatas_registry import Agent, RlkatasError
 
 EPISODE, STATE, STEPS = range(3)  # the fields of `position`
 BETWEEN_EPISODES = CUT_SHORT = -1
 
+# What the loop asks of an agent, with the types that it passes.
+CALLS = {
+    "start_episode": ("number",),
+    "act": ("number",),
+    "learn": ("number", "number", "number", "number", "flag"),
+    "end_episode": (),
+}
 
-class InvalidActionError(Exception):
+
+class Dynamics(NamedTuple):
+    """The table, as the loop reads it."""
+
+    n_actions: int
+    max_steps: int
+    gamma: float
+    start_cumulative: Floats
+    start_states: Ints
+    indptr: Ints
+    probabilities: Floats
+    next_states: Ints
+    rewards: Floats
+    terminates: Flags
+    is_penalty: Flags
+
+
+class Record(NamedTuple):
+    """What the loop writes: five figures for each episode, and where it has been."""
+
+    lengths: Ints
+    returns: Floats
+    penalties: Ints
+    discounted_returns: Floats
+    endings: Ints
+    visits: Ints
+    discount: Floats
+    """One number: gamma to the power of the steps taken in this episode."""
+
+
+class InvalidActionError(RlkatasError):
     """Holds the action and the state."""
 
 
 def run_steps(
     agent: Agent, budget: int, last_episode: int, position: Ints, rng: Generator,
-    # the table
-    n_actions: int, max_steps: int, gamma: float, start_cumulative: Floats, start_state: Ints,
-    first: Ints,
-    probability: Floats, next_state: Ints, reward: Floats, terminated: Flags, penalty: Flags,
-    # the record
-    lengths: Ints, returns: Floats, penalties: Ints, discounted_returns: Floats,
-    endings: Ints, visits: Ints, weights: Floats,
+    mdp: Dynamics, record: Record,
 ) -> int:  # fmt: skip
     """Take up to `budget` steps from `position`, which may be in the middle of an episode."""
+    n_actions, max_steps, gamma, starts, start_states, indptr = mdp[:6]
+    probabilities, next_states, rewards, terminates, is_penalty = mdp[6:]
+    lengths, returns, penalties, discounted_returns, endings, visits, discount = record
     episode, state, steps = position[EPISODE], position[STATE], 0
-    actions, deterministic = range(n_actions), len(reward) < len(first)
+    deterministic = len(rewards) < len(indptr)
     while episode < last_episode and steps < budget and not agent.wants_to_plan:
         if state == BETWEEN_EPISODES:
-            state = start_state[bisect(start_cumulative, rng.random())]
+            state, discount[0] = start_states[bisect(starts, rng.random())], 1.0
             agent.start_episode(episode)
         length, total, blunders = lengths[episode], returns[episode], penalties[episode]
-        discounted, weight = discounted_returns[episode], weights[0] if length else 1.0
-        pause = min(max_steps, length + budget - steps)
-        ended, entry = False, 0
-        while not ended and length < pause and not agent.wants_to_plan:
-            action = agent.act(state)
-            if action not in actions:
-                raise InvalidActionError(action, state)
-            entry = row = state * n_actions + int(action)
+        discounted, weight = discounted_returns[episode], discount[0]
+        pause, terminated, entry = min(max_steps, length + budget - steps), False, 0
+        while not terminated and length < pause and not agent.wants_to_plan:
+            choice = agent.act(state)
+            if choice is None or not 0 <= choice < n_actions or choice % 1:
+                raise InvalidActionError(choice, state)
+            action = int(choice)
+            entry = row = state * n_actions + action
             if not deterministic:
-                entry = pick(probability, first[row], first[row + 1] - 1, rng.random())
-            after, paid, ended = next_state[entry], reward[entry], terminated[entry]
-            agent.learn(state, action, paid, after, ended)
+                entry = pick(probabilities, indptr[row], indptr[row + 1] - 1, rng.random())
+            next_state, reward, terminated = next_states[entry], rewards[entry], terminates[entry]
+            agent.learn(state, action, reward, next_state, terminated)
             visits[state] += 1
-            state = after
+            state = next_state
             length += 1
-            total += paid
-            blunders += penalty[entry]
-            discounted += weight * paid
+            total += reward
+            discounted += weight * reward
             weight *= gamma
+            blunders += is_penalty[entry]
         steps += length - lengths[episode]
         lengths[episode], returns[episode], penalties[episode] = length, total, blunders
-        discounted_returns[episode], weights[0] = discounted, weight
-        if ended or length == max_steps:
+        discounted_returns[episode], discount[0] = discounted, weight
+        if terminated or length == max_steps:
             agent.end_episode()
-            endings[episode] = entry if ended else CUT_SHORT
+            endings[episode] = entry if terminated else CUT_SHORT
             episode, state = episode + 1, BETWEEN_EPISODES
     position[EPISODE], position[STATE] = episode, state
     position[STEPS] += steps

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from rlkatas.arrays import Flags, Floats, Ints, Policy
-from rlkatas.engines import Engine
-from rlkatas.options import SEED, EngineChoice
+from rlkatas.base.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.options import SEED
+from rlkatas.engines import Engine, Mode
 from rlkatas.runner import loop
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
@@ -89,28 +89,25 @@ class Run:
         agent: Agent,
         name: str,
         rng: Generator,
-        engine: EngineChoice = "auto",
+        mode: Mode = "auto",
         first_episode: int = 0,
-        check_bounds: bool = False,
     ) -> None:
         self.table, self.agent, self.name, self.rng = table, agent, name, rng
-        self.engine = Engine(loop.run_steps, agent, f"The agent {name}", engine, check_bounds)
+        self.engine = Engine(loop.run_steps, agent, f"The agent {name}", mode, loop.CALLS)
+        self.mode = mode
         self.first_episode = first_episode
-        self.visits, self._weight = np.zeros(table.n_states, np.int64), np.ones(1)
+        self.visits = np.zeros(table.n_states, np.int64)
         self.longest_episode = table.max_steps or max(1_000_000, 200 * table.n_rows)
         """With no step limit, an episode this long is taken to be endless."""
         self.on_slice: Callable[[Run], None] = lambda _: None
         """Called before each slice of work, to show progress and to weigh the engines."""
         self._position = np.array([first_episode, loop.BETWEEN_EPISODES, 0])
-        self._record: list[Any] = [
-            np.zeros(0, t) for t in (np.int64, np.float64, np.int64, np.float64, np.int32)
-        ]
-        self._table = (
-            table.n_actions, table.max_steps or FOR_EVER, table.gamma,
-            table.start_probability.cumsum(),
-            table.start_state, *map(_frozen, (table.first, table.probability, table.next_state,
-            table.reward, table.terminated, table.penalty)),
-        )  # fmt: skip
+        columns = (np.zeros(0, kind) for kind in (np.int64, float, np.int64, float, np.int32))
+        self._record = loop.Record._make([*columns, self.visits, np.ones(1)])
+        rows = table.indptr, table.probability, table.next_state, table.reward, table.terminated
+        arrays = table.start_probability.cumsum(), table.start_state, *rows, table.penalty
+        sizes = table.n_actions, table.max_steps or FOR_EVER, table.gamma
+        self._dynamics = loop.Dynamics._make([*sizes, *map(_frozen, arrays)])
 
     @property
     def episodes(self) -> int:
@@ -124,7 +121,7 @@ class Run:
     def steps_into_episode(self) -> int:
         if self._position[loop.STATE] == loop.BETWEEN_EPISODES:
             return 0
-        return int(self._record[0][self._position[loop.EPISODE]])
+        return int(self._record.lengths[self._position[loop.EPISODE]])
 
     @property
     def endless(self) -> bool:
@@ -132,7 +129,8 @@ class Run:
 
     @property
     def history(self) -> History:
-        return History(*(column[self.first_episode :][: self.episodes] for column in self._record))
+        columns: Any = self._record[:5]
+        return History(*(column[self.first_episode :][: self.episodes] for column in columns))
 
     def advance(self, episodes: int = FOR_EVER, steps: int = FOR_EVER) -> None:
         """Go on until the run has this many episodes or steps, or an episode proves endless."""
@@ -153,33 +151,34 @@ class Run:
         if self.steps_into_episode:
             with blame(f"The agent {self.name}"):
                 self.agent.end_episode()
-            self._record[-1][self._position[loop.EPISODE]] = loop.CUT_SHORT
+            self._record.endings[self._position[loop.EPISODE]] = loop.CUT_SHORT
             self._position[loop.EPISODE] += 1
             self._position[loop.STATE] = loop.BETWEEN_EPISODES
 
     def expect_episodes(self, episodes: int, runs_after: int = 0) -> None:
         """Tell the engine how much work is left, if this and any later runs have that many."""
-        recent = self.history.steps[-min(1000, self.episodes // 4 + 1) :]
-        length = max(recent.mean() if len(recent) else SHORT_EPISODE, self.steps_into_episode)
         left = episodes - self.episodes + runs_after * episodes
-        self.engine.weigh(left * length, left * min(length, SHORT_EPISODE))
+        so_far = self.steps / (self.episodes + 1)
+        self.engine.expect(left * (min(so_far, 3 * SHORT_EPISODE) if self.steps else 1))
 
     def _take_a_slice(self, episodes: int, steps: int) -> None:
-        if self._position[loop.EPISODE] >= len(self._record[0]):
+        if self._position[loop.EPISODE] >= len(self._record.lengths):
             room = max(1024, min(self.episodes, episodes - self.episodes))
             size = self._position[loop.EPISODE] + room
-            self._record = [np.pad(column, (0, size - len(column))) for column in self._record]
+            longer = (np.append(c, np.zeros(size - len(c), c.dtype)) for c in self._record[:5])
+            self._record = loop.Record._make([*longer, *self._record[5:]])
         if self.table.max_steps is None:
             steps = min(steps, self.longest_episode - self.steps_into_episode)
-        last_episode = min(self.first_episode + episodes, len(self._record[0]))
+        last_episode = min(self.first_episode + episodes, len(self._record.lengths))
         place = last_episode, self._position, self.rng
-        self.engine.work(steps, *place, *self._table, *self._record, self.visits, self._weight)
+        self.engine.work(steps, *place, self._dynamics, self._record)
 
     def _let_the_agent_plan(self) -> None:
         self.engine.release()
         self.agent.wants_to_plan, began = False, time.perf_counter()
         self.agent.plan()
         self.engine.seconds += time.perf_counter() - began
+        self.engine.refresh()
 
 
 def _frozen(array: Any) -> Any:

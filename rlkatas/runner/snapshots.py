@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rlkatas.arrays import Floats, Policy
+from rlkatas.base.arrays import Floats, Policy
 from rlkatas.runner.run import Run
 
 

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlkatas.arrays import Policy
+from rlkatas.base.arrays import Policy
+from rlkatas.base.wording import number
 from rlkatas.runner.run import Run, policy_of
 from rlkatas.runner.snapshots import Snapshot
 from rlkatas.solver.goals import chance_of_goal, goals
@@ -22,11 +23,19 @@ NEVER_LEARNS = 100  # episodes to run for an agent that has no learn()
 
 
 class Checkpoint(NamedTuple):
-    """The policy's objective at one point of a run, or None where it was not finite."""
+    """The policy's objective at one point of a run. Where that is not finite, its return."""
 
     episodes: int
     steps: int
     value: float | None
+    greedy_return: float | None
+
+    def __str__(self) -> str:
+        if self.value is not None:
+            return f"scored {number(self.value)}"
+        if self.greedy_return is None:
+            return "could loop for ever"
+        return f"earned {number(self.greedy_return)} within the step limit"
 
 
 def learns(agent: Agent) -> bool:
@@ -45,7 +54,7 @@ def usual_budget(table: Table) -> int:
 
 def usual_length(table: Table) -> float:
     """A guess at the steps of a run with no set number of episodes, for choosing an engine."""
-    return sweep_of(table) if table.deterministic else 1.5 * patience(table)
+    return sweep_of(table) if table.deterministic else 300 * table.n_transitions
 
 
 def patience(table: Table) -> int:
@@ -95,7 +104,8 @@ class Monitor:
     def reason_to_stop(self) -> Reason | None:
         """Score the run, and say why it should stop, if it should."""
         run, score = self.run, self.look_for_optimum()
-        self.checkpoints.append(Checkpoint(run.episodes, run.steps, score.objective))
+        limited = score.greedy_return if score.objective is None else None
+        self.checkpoints.append(Checkpoint(run.episodes, run.steps, score.objective, limited))
         if score.optimal:
             return "optimal"
         self._note_progress(score)

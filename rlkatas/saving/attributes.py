@@ -5,12 +5,15 @@ keeps what JSON cannot hold, such as a defaultdict's function.
 """
 
 from collections import Counter, OrderedDict, defaultdict, deque
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from rlkatas.runner.trainee import Trainee
+from rlkatas.engines.program import is_helper
+from rlkatas.runner.seeded_agent import SeededAgent
+from rlkatas.saving.declared import places
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, Task
 
@@ -20,37 +23,49 @@ CHANGEABLE = {k.__name__: k for k in (list, set, deque, dict, defaultdict, Count
 FACTORIES = {kind.__name__: kind for kind in (int, float, list, dict, set)}
 
 
-def take_apart(trainee: Trainee) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
+def take_apart(seeded: SeededAgent) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
     """What the agent has learned: its arrays, its other data, and the names of what is neither."""
-    packer, data, unsaved = _Packer(), {}, []
-    for name, value in vars(trainee.agent).items():
-        built = trainee.as_built.get(name, ...)
-        is_setting = callable(value) or isinstance(value, (*PLAIN, Task, Table))
-        if value is built and (is_setting or value is trainee.agent_rng):
-            continue  # the constructor will make it again
-        try:
-            data[name] = packer.pack(value, value is built, name)
-        except (TypeError, RecursionError):
-            unsaved.append(name)
-        else:
-            if type(built) in PLAIN:
-                data[name] = ["changed", data[name], built]
+    packer, data, unsaved = _Packer(seeded), {}, []
+    for name, (owner, attribute) in places(seeded.agent).items():
+        value, built = (
+            getattr(owner, attribute, ...),
+            seeded.as_built.get(id(owner), {}).get(attribute, ...),
+        )
+        if value is not ... and not packer.is_setting(value, built):
+            try:
+                data[name] = packer.pack_attribute(value, built, name)
+            except (TypeError, RecursionError):
+                unsaved.append(name)
     return packer.arrays, data, unsaved
 
 
 def put_back(agent: Agent, arrays: dict[str, Any], data: dict[str, Any]) -> None:
     """Give a newly built agent what `take_apart` took."""
-    unpacker = _Unpacker(arrays)
+    unpacker, known = _Unpacker(arrays), places(agent, also=tuple(data))
     for name, packed in data.items():
-        vars(agent)[name] = unpacker.unpack(packed, vars(agent).get(name))
+        owner, attribute = known.get(name, (SimpleNamespace(), name))  # no longer declared
+        vars(owner)[attribute] = unpacker.unpack(packed, getattr(owner, attribute, None))
 
 
 class _Packer:
     """Something that is met twice is packed once, so that it is one thing again afterwards."""
 
-    def __init__(self) -> None:
+    def __init__(self, seeded: SeededAgent | None = None) -> None:
         self.arrays: dict[str, Any] = {}
         self._numbers: dict[int, int] = {}
+        self._as_built = seeded.as_built if seeded else {}
+        self._given = (seeded.agent, seeded.agent_rng) if seeded else ()
+
+    def is_setting(self, value: Any, built: Any) -> bool:
+        """Whether the constructor will make it again, just as it is."""
+        is_fixed = isinstance(value, (*PLAIN, Task, Table)) or (
+            callable(value) and not is_helper(value)
+        )
+        return value is built and (is_fixed or any(value is given for given in self._given))
+
+    def pack_attribute(self, value: Any, built: Any, name: str | None) -> Any:
+        packed = self.pack(value, value is built, name)
+        return ["changed", packed, built] if type(built) in PLAIN else packed
 
     def pack(self, value: Any, is_remade: bool = False, name: str | None = None) -> Any:
         kind = type(value).__name__
@@ -67,6 +82,8 @@ class _Packer:
             return self._pack_array(value, is_remade, name)
         if isinstance(value, Generator) and is_remade:
             return ["generator", value.bit_generator.state]
+        if is_remade and id(value) in self._as_built:
+            return ["helper", self._pack_helper(value, name)]
         if type(value) not in CHANGEABLE.values():
             raise TypeError
         if not isinstance(value, dict):
@@ -77,6 +94,14 @@ class _Packer:
             raise TypeError
         pairs = [[self.pack(key), self.pack(item, is_remade)] for key, item in value.items()]
         return [kind, pairs, getattr(factory, "__name__", None)]
+
+    def _pack_helper(self, helper: Any, name: str | None) -> dict[str, Any]:
+        built = self._as_built[id(helper)]
+        return {
+            key: self.pack_attribute(value, built.get(key, ...), name and f"{name}.{key}")
+            for key, value in vars(helper).items()
+            if not self.is_setting(value, built.get(key, ...))
+        }
 
     def _pack_array(self, array: Any, is_remade: bool, name: str | None) -> Any:
         is_a_view = array.base is not None and id(array.base) in self._numbers
@@ -111,6 +136,11 @@ class _Unpacker:
             case ["generator", state]:
                 fresh.bit_generator.state = state
                 return self._keep(fresh)
+            case ["helper", attributes]:
+                self._keep(fresh)
+                for key, item in attributes.items():
+                    vars(fresh)[key] = self.unpack(item, vars(fresh).get(key))
+                return fresh
             case [kind, items]:
                 return FIXED[kind](self._items(items, fresh))
             case [kind, items, detail]:
@@ -124,7 +154,7 @@ class _Unpacker:
 
     def _array(self, array: Any, fresh: Any) -> Any:
         if isinstance(fresh, np.ndarray) and fresh.flags.writeable:
-            if (fresh.shape, fresh.dtype) == (array.shape, array.dtype):
+            if fresh.shape == array.shape and np.can_cast(array.dtype, fresh.dtype):
                 fresh[...] = array
                 return self._keep(fresh)
             if not array.size:  # it was unused under the settings that it was saved with

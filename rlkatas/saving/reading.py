@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.arrays import Policy
-from rlkatas.files import PathLike
-from rlkatas.options import StepLimit
-from rlkatas.plugins import EnvironmentLike, Params, Plugins, Recipe, is_named
-from rlkatas.runner.trainee import Trainee, new_trainee
+from rlkatas.base.arrays import Policy
+from rlkatas.base.files import PathLike
+from rlkatas.base.options import StepLimit
+from rlkatas.base.wording import titled
+from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins, Recipe, is_named
+from rlkatas.runner.seeded_agent import SeededAgent, seeded_agent
 from rlkatas.saving.attributes import put_back
+from rlkatas.saving.migrations import params_of_format_1
 from rlkatas.saving.writing import FORMAT, PREFIX, VERSION, why_unsaved
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
-from rlkatas.wording import titled
 from rlkatas_registry import RlkatasError, explain
 
 HOW_TO_SAVE = "Save a states x actions array of numbers with numpy.save, or use --save."
@@ -50,32 +51,33 @@ class Saved:
             raise self._other_table(table)
         return as_policy(table, self.arrays["policy"], str(self.path), values_too=not self.about)
 
-    def resume(self, recipe: Recipe, table: Table, seed: int | None) -> Trainee:
+    def resume(self, recipe: Recipe, table: Table, seed: int | None) -> SeededAgent:
         """The agent as it was, with its settings, except where others are given."""
         self.policy(table)
         try:
             self._check_that_it_can_go_on(recipe)
             about = self.about
-            params = about["agent_params"] | recipe.params
-            recipe = Recipe.checked("agent", recipe.name, recipe.plugin, params)
-            trainee = new_trainee(recipe, table, about["seed"] if seed is None else seed)
+            params = about["agent_params"]
+            params = params_of_format_1(params, recipe, table) if about["version"] == 1 else params
+            recipe = Recipe.checked("agent", recipe.name, recipe.plugin, params | recipe.params)
+            seeded = seeded_agent(recipe, table, about["seed"] if seed is None else seed)
             if seed in (None, about["seed"]):
-                streams = trainee.env_rng.bit_generator, trainee.agent_rng.bit_generator
+                streams = seeded.env_rng.bit_generator, seeded.agent_rng.bit_generator
                 streams[0].state, streams[1].state = about["streams"]
             arrays = {
                 k.removeprefix(PREFIX): v for k, v in self.arrays.items() if k.startswith(PREFIX)
             }
-            put_back(trainee.agent, arrays, about["data"])
-            trainee.episodes_before, trainee.loaded_from = (
+            put_back(seeded.agent, arrays, about["data"])
+            seeded.episodes_before, seeded.loaded_from = (
                 int(about["episodes"]),
                 self.path.resolve(),
             )
-            trainee.reached_goal = about.get("reached_goal")
+            seeded.reached_goal = about.get("reached_goal")
         except RlkatasError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise _damaged(self.path, explain(error)) from error
-        return trainee
+        return seeded
 
     def _is_for(self, env: EnvironmentLike, plugins: Plugins) -> bool:
         return bool(self.about) and is_named(env, self.about["environment"], plugins)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.files import PathLike, destination, replacing
-from rlkatas.runner.results import Training
+from rlkatas.base.arrays import Floats, Policy
+from rlkatas.base.files import PathLike, destination, replacing
+from rlkatas.runner.seeded_agent import SeededAgent
 from rlkatas.saving.attributes import take_apart
-from rlkatas.solver.solution import Solution
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasWarning
 
@@ -18,39 +18,40 @@ FORMAT, VERSION = "rlkatas-agent", 2
 PREFIX = "agent."  # of the arrays that are the agent's attributes
 
 
-def save_training(training: Training, path: PathLike) -> None:
+def save_agent(
+    path: PathLike, table: Table, seeded: SeededAgent, policy: Policy, episodes: int, goals: int
+) -> None:
     """The policy, and all that it takes to go on training."""
-    trainee = training.trainee
-    arrays, data, unsaved = take_apart(trainee)
+    arrays, data, unsaved = take_apart(seeded)
     if unsaved:
         warnings.warn(f"{path} gets the policy, but {why_unsaved(unsaved[0])}", RlkatasWarning, 3)
-    params, unsaved_params = _split(trainee.recipe.params)
+    params, unsaved_params = _split(seeded.recipe.params)
     about = {
-        "agent": trainee.recipe.name,
+        "agent": seeded.recipe.name,
         "agent_params": params,
-        "seed": trainee.seed,
-        "episodes": trainee.episodes_before + training.episodes,
-        "reached_goal": training.reached_goal > 0 or trainee.reached_goal,
-        "streams": [rng.bit_generator.state for rng in (trainee.env_rng, trainee.agent_rng)],
+        "seed": seeded.seed,
+        "episodes": seeded.episodes_before + episodes,
+        "reached_goal": goals > 0 or seeded.reached_goal,
+        "streams": [rng.bit_generator.state for rng in (seeded.env_rng, seeded.agent_rng)],
         "data": data,
         "unsaved": unsaved,
         "unsaved_params": unsaved_params,
     }
-    arrays = {PREFIX + name: array for name, array in arrays.items()} | {"policy": training.policy}
-    _write(path, training.table, about, arrays, trainee.loaded_from)
+    arrays = {PREFIX + name: array for name, array in arrays.items()} | {"policy": policy}
+    _write(path, table, about, arrays, seeded.loaded_from)
 
 
 def why_unsaved(attribute: str) -> str:
     return (
         f"training cannot go on from it, because self.{attribute} could not be saved. Numbers, "
-        "whole arrays and the built-in containers can be."
+        "whole arrays, the built-in containers and helper objects that hold those can be."
     )
 
 
-def save_solution(solution: Solution, path: PathLike) -> None:
+def save_policy(path: PathLike, table: Table, policy: Policy, values: Floats) -> None:
     """The optimal policy and its values."""
     about = {"agent": None}
-    _write(path, solution.table, about, {"policy": solution.policy, "values": solution.values})
+    _write(path, table, about, {"policy": policy, "values": values})
 
 
 def _write(

@@ -2,7 +2,7 @@
 
 import math
 
-from rlkatas.options import LONGEST_EPISODE
+from rlkatas.base.options import LONGEST_EPISODE
 from rlkatas.solver import graph
 from rlkatas.solver.optimal import optimum
 from rlkatas.tables.table import Table

@@ -7,7 +7,7 @@ however long the episodes are.
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Floats, Ints
+from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas_registry import RlkatasError
 
 FEW_STATES = 24

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Floats, Policy
+from rlkatas.base.arrays import Flags, Floats, Policy
 from rlkatas.solver import graph
 from rlkatas.solver.elimination import eliminate
 from rlkatas.solver.horizon import values_within
@@ -47,7 +47,7 @@ def _by_doubling(chain: Table, gamma: float, steps: int | None) -> Floats:
 def _by_linear_solve(chain: Table, gamma: float) -> Floats:
     """Solve v = r + gamma P v over the states that play leaves in the end."""
     reward = chain.expected_reward
-    trapped = graph.circling(chain, np.full(chain.n_states, gamma == 1))
+    trapped = graph.end_components(chain, np.full(chain.n_states, gamma == 1))
     gains = graph.can_reach(chain, trapped & (reward > 0))
     losses = graph.can_reach(chain, trapped & (reward < 0))
     goes_on = ~(chain.terminated | trapped[chain.state])

@@ -4,27 +4,39 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Policy
+from rlkatas.base.arrays import Flags, Policy
 from rlkatas.solver import graph
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.optimal import optimum
-from rlkatas.solver.scores import TOLERANCE, best_policy
+from rlkatas.solver.scores import best_policy, optimal_value
 from rlkatas.tables.table import Table, per_table
 
 
 @per_table
 def goals(table: Table) -> Flags:
-    """The endings that pay as much as any that the optimal policy can meet.
+    """The endings that pay as much as one that the optimal policy is glad to meet.
 
-    An ending that it would avoid if it could, such as a hole or a crash, is not a goal.
+    An ending that loses half of the value at hand, as a hole or a crash does, is not a goal. Nor is
+    any, if most of the optimal value comes from the steps on the way.
     """
     policy = best_policy(table)
     chosen = (policy[:, None] == np.arange(table.n_actions)).ravel()
     met = table.spread(chosen) & graph.reachable(table.following(policy))[table.state]
     endings = np.flatnonzero(met & table.terminated)
     rewards, values = table.reward[endings], optimum(table, table.gamma)[0][table.state[endings]]
-    welcome = rewards[rewards >= values - TOLERANCE * np.abs(rewards)]
-    return table.terminated & (table.reward >= (welcome.max() if welcome.size else np.inf))
+    with np.errstate(invalid="ignore"):
+        welcome = rewards[rewards >= values - np.abs(values) / 2]
+    welcome = welcome[welcome > 0] if (welcome > 0).any() else welcome
+    found: Flags = table.terminated & (table.reward >= welcome.min(initial=np.inf))
+    if found.any() and table.max_step_reward > 0:
+        return found & (2 * value_from(table, found) >= (optimal_value(table) or 0.0))
+    return found
+
+
+def value_from(table: Table, transitions: Flags) -> float:
+    """The part of the optimal value that these transitions pay."""
+    only_these = replace(table, reward=table.reward * transitions)
+    return table.from_start(evaluate_policy(only_these, best_policy(table), table.gamma))
 
 
 def chance_of_goal(table: Table, policy: Policy, steps: int | None = None) -> float:

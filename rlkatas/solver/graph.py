@@ -1,8 +1,8 @@
-"""The table as a graph: what can be reached, in how many steps, and where play can circle."""
+"""The table as a graph: what can be reached, in how many steps, and its end components."""
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Floats, Ints
+from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.tables.table import Table
 
 SMALL = 30_000_000  # nodes x edges: below this, sweeping in numpy is quicker than importing scipy
@@ -67,7 +67,7 @@ def best_endings(table: Table) -> Flags:
     return endings & best
 
 
-def circling(table: Table, rows: Flags) -> Flags:
+def end_components(table: Table, rows: Flags) -> Flags:
     """Those of the rows among which play can go on for ever (the end components)."""
     rows = rows & ~table.by_row(np.logical_or, table.terminated)
     while rows.any():

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from rlkatas.arrays import Floats
+from rlkatas.base.arrays import Floats
 from rlkatas.tables.table import Table
 
 SMALL = 30_000_000  # sweeps x transitions: below this, numpy is quicker than importing scipy
@@ -58,6 +58,6 @@ def _backup(table: Table, gamma: float, times: int) -> Callable[[Floats], Floats
 
     weights = gamma * table.probability * ~table.terminated
     shape = table.n_rows, table.n_states
-    matrix = csr_array((weights, table.next_state, table.first), shape, copy=True)
+    matrix = csr_array((weights, table.next_state, table.indptr), shape, copy=True)
     matrix.eliminate_zeros()  # 0 x inf is not 0
     return lambda values: (table.expected_reward + matrix @ values).reshape(table.n_states, -1)

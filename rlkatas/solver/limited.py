@@ -46,7 +46,7 @@ def _within_reach(table: Table, steps: int) -> Table:
     return replace(
         table,
         n_states=int(near.sum()),
-        first=np.append(0, np.diff(table.first)[np.repeat(near, table.n_actions)].cumsum()),
+        indptr=np.append(0, np.diff(table.indptr)[np.repeat(near, table.n_actions)].cumsum()),
         probability=table.probability[kept],
         next_state=renumbered[table.next_state[kept]],
         reward=table.reward[kept],

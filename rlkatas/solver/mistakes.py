@@ -7,13 +7,13 @@ from typing import overload
 
 import numpy as np
 
-from rlkatas.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.wording import number, significant
 from rlkatas.solver import graph
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.optimal import optimum
 from rlkatas.solver.scores import TOLERANCE, Score, best_score
 from rlkatas.tables.table import Table
-from rlkatas.wording import number, significant
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,9 @@ class Mistakes(Sequence[Mistake]):
         self.states, self.taken, self.costs = states[order], taken[order], costs[order]
         self.better, self._loops = better[self.states], loops[order]
         self._probabilities = shares[order, self.taken]
-        if self._delays:
-            self.costs = np.full(len(order), (score.optimal_return or 0.0) - score.earned)
+        if self._delays or (score.optimal_value is None and not self.costs.any()):
+            self._delays = True
+            self.costs = np.full(len(order), best_score(table).earned - score.earned)
 
     def __len__(self) -> int:
         return len(self.states)
@@ -138,7 +139,8 @@ def _regret(score: Score, better: Ints, states: Ints, loops: Flags) -> tuple[Flo
         regret = np.fmax(best - q, 0.0)
     if table.gamma == 1 and score.optimal_value is not None:
         # A loop may lose nothing at any one step, yet give up the whole value.
-        lost = np.nan_to_num(best - score.values[states, None], nan=np.inf, posinf=np.inf)
+        with np.errstate(invalid="ignore"):
+            lost = np.nan_to_num(best - score.values[states, None], nan=np.inf, posinf=np.inf)
         is_free = loops & (score.table.following(score.policy).expected_reward[states] == 0)
         regret = np.where(is_free[:, None] & (regret <= rounding), np.fmax(lost, 0.0), regret)
     return regret, rounding
@@ -152,7 +154,7 @@ def _without_noise(costs: Floats) -> Floats:
 
 def _loops(chain: Table) -> Flags:
     if not chain.deterministic:
-        return graph.circling(chain, np.ones(chain.n_states, bool))
+        return graph.end_components(chain, np.ones(chain.n_states, bool))
     # After n steps a walk is on its cycle, and every state of a cycle is where some walk is then.
     end = np.append(np.where(chain.terminated, chain.n_states, chain.next_state), [chain.n_states])
     for _ in range(chain.n_states.bit_length()):

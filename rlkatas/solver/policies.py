@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rlkatas.arrays import Policy
+from rlkatas.base.arrays import Policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasError
 

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from rlkatas.arrays import Floats, Ints, Policy
+from rlkatas.base.arrays import Floats, Ints, Policy
+from rlkatas.base.wording import count, number, percent, significant
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.limited import best_return
 from rlkatas.solver.optimal import optimum
 from rlkatas.tables.table import Table, per_table
-from rlkatas.wording import count, number, percent, significant
 
 TOLERANCE = 1e-9  # of the task's scale
 
@@ -138,10 +138,14 @@ def best_policy(table: Table) -> Ints:
     """The solver's policy. If the task has no value, a discount stands in for its step limit."""
     if optimal_value(table) is not None:
         return optimum(table, table.gamma)[1]
-    steps = table.max_steps or 100
-    gammas = (1 - 0.1 / steps, 1 - 1 / steps, max(0.5, 1 - 4 / steps))
-    policies = (optimum(table, gamma)[1] for gamma in gammas)
+    policies = (optimum(table, gamma)[1] for gamma in stand_in_gammas(table))
     return max(policies, key=lambda policy: Score(table, policy).earned)
+
+
+def stand_in_gammas(table: Table) -> tuple[float, ...]:
+    """Discounts that look about as far ahead as the step limit."""
+    steps = table.max_steps or 100
+    return 1 - 0.1 / steps, 1 - 1 / steps, max(0.5, 1 - 4 / steps)
 
 
 @per_table

@@ -3,13 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
-from rlkatas.options import EngineChoice, Length, Progress
-from rlkatas.parallel import run_all
+from rlkatas.base.options import EngineChoice, Length, Progress
+from rlkatas.base.parallel import run_all
+from rlkatas.base.wording import titled
+from rlkatas.runner.run import SHORT_EPISODE
+from rlkatas.runner.stopping import usual_length
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Job, bin_edges, forget_table, run_one
-from rlkatas.sweeps.results import Standing
+from rlkatas.sweeps.standings import Standing
 from rlkatas.sweeps.store import Store, setting_key, table_key
-from rlkatas.wording import titled
+
+LONG_RUN = 20_000_000  # steps
 
 
 class Agenda:
@@ -23,10 +27,11 @@ class Agenda:
     ) -> None:
         self.seeds, self.length, self.store = seeds, length, store
         self.failures: list[tuple[int, str]] = []
+        self.notes: dict[str, None] = {}
         tables = dict.fromkeys(setting.table for setting in grid)
         table_keys = {table: table_key(table) for table in tables}
         bare = {table: replace(table, env=None) for table in tables}  # workers need no rules
-        self.keys = {s: setting_key(s, table_keys[s.table], length) for s in grid}
+        self.keys = {s: setting_key(s, table_keys[s.table], length, engine) for s in grid}
         missing = [
             (s, seed) for s in grid for seed in sorted(set(seeds) - store.seeds(self.keys[s]))
         ]
@@ -44,8 +49,9 @@ class Agenda:
         """Run and store them. False if Ctrl-C came first."""
         try:
             progress("runs", 0, len(self.jobs))
-            finished = run_all(run_one, [job for _, job in self.jobs], workers)
-            for done, (index, record) in enumerate(finished, start=1):
+            finished = run_all(run_one, [job for _, job in self.jobs], workers, self._is_long())
+            for done, (index, (record, notes)) in enumerate(finished, start=1):
+                self.notes |= dict.fromkeys(notes)
                 setting, job = self.jobs[index]
                 if isinstance(record, str):
                     which = titled(setting.agent.name, setting.params | {"seed": job.seed})
@@ -58,6 +64,15 @@ class Agenda:
         finally:
             forget_table()
         return True
+
+    def _is_long(self) -> bool:
+        """Whether the first run alone would keep the other cores waiting."""
+        episodes = self.length.episodes
+        steps = (
+            episodes * SHORT_EPISODE if episodes else usual_length(s.table)
+            for s, _ in self.jobs[:1]
+        )
+        return sum(steps) > LONG_RUN
 
     def standings(self) -> list[Standing]:
         """Read back in the order of the seeds, so that sums never depend on who finished first."""

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.options import StepLimit
-from rlkatas.plugins import AgentLike, EnvironmentLike, Params, Recipe, find, recipe
-from rlkatas.tables.building import build_table
+from rlkatas.base.options import StepLimit
+from rlkatas.plugins.building import build_table
+from rlkatas.plugins.recipes import AgentLike, EnvironmentLike, Params, Recipe, find, recipe
 from rlkatas.tables.table import Table
 from rlkatas_registry import Registry, RlkatasError, parameters_of
 from rlkatas_registry.parameters import ANY_NAME, spelling

@@ -1,19 +1,19 @@
 """One run of a sweep, boiled down to a record of fixed size. This is what workers call."""
 
-from collections.abc import Callable
+import warnings
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from rlkatas.arrays import Floats, Ints
-from rlkatas.options import EPISODES, EngineChoice, Length
-from rlkatas.plugins import Recipe
-from rlkatas.runner.stopping import Monitor
-from rlkatas.runner.trainee import new_trainee
-from rlkatas.runner.training import run_training
+from rlkatas.base.arrays import Floats, Ints
+from rlkatas.base.options import EPISODES, EngineChoice, Length
+from rlkatas.plugins.recipes import Recipe
+from rlkatas.runner.course import Course, Finished
+from rlkatas.runner.seeded_agent import seeded_agent
 from rlkatas.tables.table import Table
-from rlkatas_registry import RlkatasError
+from rlkatas_registry import RlkatasError, RlkatasWarning
 
 POINTS = 200  # on a curve
 
@@ -41,36 +41,39 @@ class Record:
 _latest_table: dict[str, Table] = {}
 
 
-def run_one(job: Job, report: Callable[[float], None]) -> Record | str:
-    """The run's record, or why it failed."""
+def run_one(job: Job) -> tuple[Record | str, list[str]]:
+    """The run's record or why it failed, and any warnings, which a worker cannot show."""
     if job.table_key not in _latest_table:
         _latest_table.clear()
     table = _latest_table.setdefault(job.table_key, job.table)
+    course = Course(job.length, job.engine, dates_optimum=True, runs_after=job.runs_after)
+    with warnings.catch_warnings(record=True, action="always", category=RlkatasWarning) as caught:
+        try:
+            finished = course.run(table, partial(seeded_agent, job.agent, table, job.seed))
+            outcome: Record | str = _record(finished, job.length)
+        except RlkatasError as error:
+            outcome = str(error)
+    return outcome, [str(warning.message) for warning in caught or ()]
 
-    def watch(monitor: Monitor) -> None:
-        report(monitor.run.episodes / job.length.episodes if job.length.episodes else 0.0)
 
-    try:
-        trainee = new_trainee(job.agent, table, job.seed)
-        training = run_training(table, trainee, job.length, job.engine, watch, True, job.runs_after)
-    except RlkatasError as error:
-        return str(error)
-    if training.stopped == "interrupted":
+def _record(finished: Finished, length: Length) -> Record:
+    if finished.stopped == "interrupted":
         raise KeyboardInterrupt
+    run, score = finished.monitor.run, finished.score
     figures = {
-        "episodes": training.episodes,
-        "steps": training.steps,
-        **training.history.means(),
-        "value": training.value,
-        "optimal_value": training.optimal_value,
-        "greedy_return": training.greedy_return,
-        "optimal_return": training.optimal_return,
-        "optimal": training.optimal,
-        "steps_to_optimal": training.steps_to_optimal,
-        "stopped": training.stopped,
+        "episodes": run.episodes,
+        "steps": run.steps,
+        **run.history.means(),
+        "value": score.value,
+        "optimal_value": score.optimal_value,
+        "greedy_return": score.greedy_return,
+        "optimal_return": score.optimal_return,
+        "optimal": score.optimal,
+        "steps_to_optimal": finished.monitor.steps_to_optimal,
+        "stopped": finished.stopped,
     }
-    edges = bin_edges(job.length.episodes)
-    return Record(figures, training.history.binned(edges[edges <= training.episodes]))
+    edges = bin_edges(length.episodes)
+    return Record(figures, run.history.binned(edges[edges <= run.episodes]))
 
 
 def forget_table() -> None:

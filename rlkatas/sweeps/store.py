@@ -3,13 +3,14 @@
 import json
 import os
 import sqlite3
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
+from rlkatas.engines import can_compile
 from rlkatas.engines.digest import Digest
-from rlkatas.runner.loop import run_steps
 from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Record
@@ -69,20 +70,20 @@ class Store:
 
 
 def table_key(table: Table) -> str:
-    """Changes with the table, its step limit, its gamma or the environment's code."""
-    numbers = table.fingerprint, table.reward, table.penalty, table.max_steps, table.gamma
-    return _with_files(Digest(numbers, type(table.env)))
+    """Changes with any number of the table, its step limit or its gamma."""
+    return str(Digest(table.fingerprint, table.reward, table.penalty, table.max_steps, table.gamma))
 
 
-def setting_key(setting: Setting, of_table: str, length: object) -> str:
+def setting_key(setting: Setting, of_table: str, length: object, engine: str) -> str:
     """Changes with anything that could change a run's result, except its seed."""
-    agent, kit = setting.agent, (run_steps, version("rlkatas"), np.__version__)
-    digest = Digest(of_table, agent.plugin, sorted(agent.params.items()), length, kit)
-    digest.files |= {str(value) for value in agent.params.values() if isinstance(value, str | Path)}
-    return _with_files(digest)
+    agent = setting.agent
+    may_compile = engine != "python" and can_compile(agent.plugin)
+    paths = (value for value in agent.params.values() if isinstance(value, str | Path))
+    files = [Path(path).read_bytes() for path in paths if os.path.isfile(path)]  # noqa: PTH113
+    kit = _version(), np.__version__, may_compile
+    return str(Digest(of_table, agent.plugin, sorted(agent.params.items()), files, length, kit))
 
 
-def _with_files(digest: Digest) -> str:
-    """The digest, together with the contents of its source files and of any that it reads."""
-    contents = sorted(Path(file).read_bytes() for file in digest.files if os.path.isfile(file))  # noqa: PTH113
-    return str(Digest(str(digest), contents))
+@cache
+def _version() -> str:
+    return version("rlkatas")

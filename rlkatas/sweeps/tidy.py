@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rlkatas.files import PathLike, destination, replacing
+from rlkatas.base.files import PathLike, destination, replacing
 from rlkatas.runner.run import CURVES
-from rlkatas.sweeps.results import Standing
+from rlkatas.sweeps.standings import Standing
 
 
 class Output:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlkatas.arrays import Floats
+from rlkatas.base.arrays import Floats
 
 DECIMALS = 12
 USUAL = 1e-5, 1e3  # numbers outside this range keep 12 digits, and not 12 decimals

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.arrays import Flags
-from rlkatas.failures import Failure, failure_at
-from rlkatas.options import MAX_STEPS
+from rlkatas.base.arrays import Flags
+from rlkatas.base.options import MAX_STEPS
+from rlkatas.tables.failures import Failure, failure_at
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, explain
 
@@ -66,8 +66,8 @@ def row_failures(table: Table) -> Iterator[Failure]:
             entry = int(valid.argmin())
             yield report(table.row_of(entry), rule, expected, str(values[entry]))
 
-    chance, after = table.probability, table.next_state
-    if (empty := table.first[1:] == table.first[:-1]).any():
+    chance, next_state = table.probability, table.next_state
+    if (empty := table.indptr[1:] == table.indptr[:-1]).any():
         yield report(int(empty.argmax()), "probabilities", "a sum of 1", "no outcome at all")
         return
     yield from first(chance > 0, chance, "probabilities", "none below 0")
@@ -75,6 +75,6 @@ def row_failures(table: Table) -> Iterator[Failure]:
     if (wrong := (totals < 1 - TOLERANCE) | (totals > 1 + TOLERANCE)).any():
         row = int(wrong.argmax())
         yield report(row, "probabilities", "a sum of 1", f"a sum of {totals[row]:.10g}")
-    in_range = (after >= 0) & (after < table.n_states)
-    yield from first(in_range, after, "next-state", f"a state from 0 to {table.n_states - 1}")
+    in_range = (next_state >= 0) & (next_state < table.n_states)
+    yield from first(in_range, next_state, "next-state", f"a state from 0 to {table.n_states - 1}")
     yield from first(np.isfinite(table.reward), table.reward, "rewards", "a finite reward")

@@ -11,10 +11,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from rlkatas.arrays import Flags, Floats, Ints, Policy
-from rlkatas.failures import state_in_words
+from rlkatas.base.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.wording import titled
+from rlkatas.tables.failures import state_in_words
 from rlkatas.tables.fingerprints import digest
-from rlkatas.wording import titled
 from rlkatas_registry import Environment, Outcome, Parameter, Range, RlkatasError, Task
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -27,13 +27,13 @@ CANCELLED = 1e-13  # a mean this small beside its terms is 0, as a fair bet's is
 class Table:
     """Every outcome of every action in every state.
 
-    Row `state * n_actions + action` owns the entries `first[row]` up to `first[row + 1]` of
+    Row `state * n_actions + action` owns the entries `indptr[row]` up to `indptr[row + 1]` of
     `probability`, `next_state`, `reward`, `terminated` and `penalty`. No row is empty.
     """
 
     n_states: int
     actions: Sequence[str]
-    first: Ints
+    indptr: Ints
     probability: Floats
     next_state: Ints
     reward: Floats
@@ -84,7 +84,7 @@ class Table:
     @cached_property
     def state(self) -> Ints:
         """The state that each transition leaves."""
-        per_state = np.diff(self.first[:: self.n_actions])
+        per_state = np.diff(self.indptr[:: self.n_actions])
         return np.repeat(np.arange(self.n_states, dtype=np.int32), per_state)
 
     @cached_property
@@ -106,7 +106,7 @@ class Table:
         return self.digest()
 
     def digest(self, is_relative: bool = True) -> str:
-        wholes = self.first, self.next_state, self.terminated, self.start_state
+        wholes = self.indptr, self.next_state, self.terminated, self.start_state
         reals = self.probability, self.reward, self.start_probability
         return digest(f"{self.n_states} {self.n_actions}", wholes, reals, is_relative)
 
@@ -114,13 +114,13 @@ class Table:
         """What can follow this action in this state."""
         action = Parameter("action", (int,), range=Range(0, self.n_actions - 1)).check(action)
         row = check_state(state, self.n_states) * self.n_actions + action
-        entries = slice(self.first[row], self.first[row + 1])
+        entries = slice(self.indptr[row], self.indptr[row + 1])
         columns = (self.probability, self.next_state, self.reward, self.terminated)
         return list(map(Outcome, *(column[entries].tolist() for column in columns)))
 
     def row_of(self, entries: Any) -> Any:
         """The number of the row that owns this entry, or each of these."""
-        return np.searchsorted(self.first, entries, side="right") - 1
+        return np.searchsorted(self.indptr, entries, side="right") - 1
 
     def describe(self, state: int) -> str:
         """The state's number and its description."""
@@ -156,7 +156,7 @@ class Table:
 
     def by_row(self, combine: np.ufunc, entries: NDArray[Scalar]) -> NDArray[Scalar]:
         """Combine one value per transition into one per row."""
-        return entries if self.deterministic else combine.reduceat(entries, self.first[:-1])
+        return entries if self.deterministic else combine.reduceat(entries, self.indptr[:-1])
 
     def mean_by_row(self, entries: Floats) -> Floats:
         """Each row's expectation of one value per transition."""
@@ -164,7 +164,7 @@ class Table:
 
     def spread(self, rows: NDArray[Scalar]) -> NDArray[Scalar]:
         """Repeat one value per row for each of its transitions."""
-        return rows.ravel() if self.deterministic else np.repeat(rows.ravel(), np.diff(self.first))
+        return rows.ravel() if self.deterministic else np.repeat(rows.ravel(), np.diff(self.indptr))
 
     def action_values(self, values: Floats, gamma: float = 1.0) -> Floats:
         """The Bellman backup, states x actions: the reward, plus the next value unless it ended."""
@@ -184,14 +184,14 @@ class Table:
         else:
             rows = np.flatnonzero(policy)
             shares = policy.ravel()[rows]
-        sizes = self.first[rows + 1] - self.first[rows]
+        sizes = self.indptr[rows + 1] - self.indptr[rows]
         begins = np.cumsum(sizes) - sizes
-        kept = np.repeat(self.first[rows] - begins, sizes) + np.arange(sizes.sum())
+        kept = np.repeat(self.indptr[rows] - begins, sizes) + np.arange(sizes.sum())
         opens_a_state = np.diff(rows // self.n_actions, prepend=-1) > 0
         chain = replace(
             self,
             actions=("follow the policy",),
-            first=np.append(begins[opens_a_state], len(kept)),
+            indptr=np.append(begins[opens_a_state], len(kept)),
             probability=self.probability[kept] * np.repeat(shares, sizes),
             next_state=self.next_state[kept],
             reward=self.reward[kept],

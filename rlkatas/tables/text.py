@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rlkatas.files import PathLike
+from rlkatas.base.files import PathLike
 from rlkatas.tables.table import Table
 from rlkatas_registry import Outcome, Parameter, RlkatasError
 
@@ -19,10 +19,10 @@ BLOCK = 60_000
 def transitions(table: Table, state: int | None = None) -> Iterator[Row]:
     """Each transition of the table, or of one state, with the fields in COLUMNS."""
     bounds = [0, table.n_states] if state is None else [state, state + 1]
-    begin, end = table.first[np.array(bounds) * table.n_actions]
+    begin, end = table.indptr[np.array(bounds) * table.n_actions]
     columns = (table.probability, table.next_state, table.reward, table.terminated)
     for low in range(begin, end, BLOCK):
-        entries = np.arange(low, min(low + BLOCK, end), dtype=table.first.dtype)
+        entries = np.arange(low, min(low + BLOCK, end), dtype=table.indptr.dtype)
         rows = table.row_of(entries)
         fields = [*np.divmod(rows, table.n_actions), *(column[entries] for column in columns)]
         yield from zip(*(field.tolist() for field in fields), strict=True)
@@ -31,8 +31,8 @@ def transitions(table: Table, state: int | None = None) -> Iterator[Row]:
 def csv_lines(table: Table, state: int | None = None) -> Iterator[str]:
     """The header and the transitions. Numbers keep every digit, so the text reads back exactly."""
     yield ",".join(COLUMNS) + "\n"
-    for before, action, chance, after, reward, ended in transitions(table, state):
-        yield f"{before},{action},{_exact(chance)},{after},{_exact(reward)},{ended:d}\n"
+    for before, action, chance, next_state, reward, terminated in transitions(table, state):
+        yield f"{before},{action},{_exact(chance)},{next_state},{_exact(reward)},{terminated:d}\n"
 
 
 def read_rows(path: PathLike) -> dict[tuple[int, int], list[Outcome]]:
@@ -55,10 +55,12 @@ def read_rows(path: PathLike) -> dict[tuple[int, int], list[Outcome]]:
     for line in lines:
         cells = dict(zip(header, line, strict=False))
         try:
-            state, action, chance, after, reward, ended = (_cell(cells, c) for c in COLUMNS)
+            state, action, chance, next_state, reward, terminated = (
+                _cell(cells, c) for c in COLUMNS
+            )
         except RlkatasError as error:
             raise RlkatasError(f"{path}, line {reader.line_num}: {error}") from None
-        outcome = Outcome(chance, int(after), reward, bool(ended))
+        outcome = Outcome(chance, int(next_state), reward, bool(terminated))
         rows.setdefault((int(state), int(action)), []).append(outcome)
     if not rows:
         raise RlkatasError(f"{path} has a header but no rows.")

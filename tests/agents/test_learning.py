@@ -4,6 +4,7 @@ from hypothesis import assume, given
 
 import rlkatas
 from rlkatas import train
+from rlkatas.planning import reachable
 from support import small_games
 
 PUBLISHED = {"alpha": 0.7, "gamma": 0.618, "initial_q": 0, "epsilon": 1}
@@ -88,7 +89,7 @@ def test_the_published_hanoi_settings_give_the_published_scores(disks, score):
 @given(small_games(rewards=(-2, -1), deterministic=True, limits=(30,)))
 def test_defaults_find_the_optimum_of_any_small_maze_whatever_its_name(game):
     table = rlkatas.build_table(game)
-    assume(table.terminated[rlkatas.reachable(table)[table.state]].any())
+    assume(table.terminated[reachable(table)[table.state]].any())
     assert train(table, "q-learning").optimal and train(table, "r-max").optimal
 
 

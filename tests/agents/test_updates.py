@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import rlkatas
 from rlkatas import Task
+from rlkatas.planning import optimise
 from rlkatas_agents.exploration import greedy
-from support import Listed
+from support import Listed, small_games
 
 TASK = Task(2, 2, 8, 10, False, -1.0, 1.0, 1.0)
 
@@ -90,7 +91,7 @@ def test_r_max_heads_for_the_unknown_and_then_plans_on_its_counts():
     assert (learner.policy()[0], learner.act(0)) == (0, 1)  # it knows a prize, but state 1 is new
     for step in [(1, 0, 1.0, 1, True)] * 3 + [(1, 0, 0.0, 1, True), (1, 1, -1.0, 1, True)]:
         learner.learn(*step)
-    assert learner.model_table(0).row(1, 0) == [(0.75, 1, 1, True), (0.25, 1, 0, True)]
+    assert learner.model.table(0).row(1, 0) == [(0.75, 1, 1, True), (0.25, 1, 0, True)]
     assert learner.policy().tolist() == [1, 0]  # 0.99 x 0.75 beats 0.5
 
 
@@ -111,9 +112,9 @@ def test_ties_go_to_the_first_or_to_any_of_the_best(row):
 
 
 def test_epsilon_is_constant_alone_and_decays_by_episode():
-    assert agent("q-learning", epsilon=0.3).epsilon_at(10**6) == 0.3
+    assert agent("q-learning", epsilon=0.3).exploration.schedule.at(10**6) == 0.3
     decaying = agent("q-learning", epsilon=1.0, epsilon_min=0.01, epsilon_decay=0.01)
-    assert decaying.epsilon_at(100) == pytest.approx(0.01 + 0.99 / math.e)
+    assert decaying.exploration.schedule.at(100) == pytest.approx(0.01 + 0.99 / math.e)
 
 
 def test_any_function_of_the_episode_can_be_the_schedule():
@@ -123,3 +124,44 @@ def test_any_function_of_the_episode_can_be_the_schedule():
     assert asked == [0, 1, 2, 3]
     with pytest.raises(rlkatas.RlkatasError, match="gave 2 for episode 2"):
         rlkatas.train("hanoi", "q-learning", {}, {"epsilon": lambda episode: episode})
+
+
+def test_double_q_does_not_bootstrap_from_a_terminal_state():
+    learner = agent("double-q")
+    learner.halves[:] = learner.q
+    learner.learn(0, 0, 1.0, 1, True)
+    assert sorted(learner.halves[:, 0, 0]) == [1.5, 2]
+
+
+def test_sarsa_chooses_afresh_in_a_new_episode():
+    learner = agent("sarsa")
+    learner.learn(0, 1, -1.0, 1, False)
+    learner.q[0] = [9, 0]
+    assert learner.act(0) == 1  # still the action that it chose for state 1
+    learner.end_episode()
+    assert learner.act(0) == 0
+
+
+def test_dynas_model_replays_each_outcome_as_often_as_it_was_seen():
+    learner = agent("dyna-q", planning_steps=0)
+    for reward in [1.0] * 8 + [0.0, -1.0]:
+        learner.learn(0, 1, reward, 1, False)
+    steps = [learner.model.simulate(learner.rng) for _ in range(3000)]
+    assert {step[:2] for step in steps} == {(0, 1)}
+    shares = np.bincount([int(step[2]) + 1 for step in steps]) / 3000
+    assert shares == pytest.approx([0.1, 0.1, 0.8], abs=0.03)
+
+
+def test_a_falling_rate_with_a_half_life_of_1_gives_the_sample_average():
+    learner = agent("q-learning", alpha=1, alpha_half_life=1)
+    for reward in (4.0, 1.0, 10.0):
+        learner.learn(0, 0, reward, 1, True)
+    assert learner.q[0, 0] == pytest.approx(5)
+
+
+@pytest.mark.parametrize("name", ["value-iteration", "policy-iteration"])
+@given(game=small_games(), gamma=st.sampled_from([0.5, 0.95, 1.0]))
+def test_a_planners_own_algorithm_finds_the_solvers_values(name, game, gamma):
+    table = rlkatas.build_table(game, gamma=gamma)
+    planner = rlkatas.load_plugins().find("agent", name).item(table.task(for_planner=True), None)
+    assert planner.values == pytest.approx(optimise(table, gamma)[0], rel=1e-10, abs=1e-10)

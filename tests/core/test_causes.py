@@ -133,3 +133,48 @@ def test_why_tries_more_episodes_the_usual_limit_and_everything_at_once():
         "all settings at their defaults"
     ]
     assert mends(episodes=200) == []
+
+
+def test_an_agent_that_never_tries_the_better_actions_is_not_told_to_train_for_longer():
+    result = train("frozen-lake", "q-learning", {}, {"epsilon": 0, "initial_q": 0}, episodes=5000)
+    assert result.causes == ["unexplored"]
+
+
+def corridor(at_door, staying):
+    return [
+        [
+            [(1, max(s - 1, 0), staying, False)],
+            [(1, s + 1, min(staying, 0), False)] if s < 9 else at_door,
+        ]
+        for s in range(10)
+    ]
+
+
+def test_a_rare_bonus_does_not_make_the_usual_ending_a_failure():
+    rows = corridor([(0.99999, 0, 10, True), (0.00001, 0, 11, True)], -1)
+    result = train(Listed(rows, 100), "q-learning", episodes=4)
+    assert result.reached_goal == result.history.terminated.sum() > 0
+    assert "hopeless" not in result.causes
+
+
+def test_a_continuing_task_whose_rewards_lie_beyond_the_step_limit():
+    game = Listed(corridor([(1, 9, 1, False)], 0.1), 5, 0.95)
+    assert train(game, "q-learning", episodes=100).causes == ["step-limit"]
+
+
+def test_an_ending_that_adds_little_is_not_the_goal():
+    rows = [
+        [[(1, 0, 0.1, False)], [(1, 1, 0, False)]],
+        [[(1, 0, 0, False)], [(0.9999, 1, 1, False), (0.0001, 1, 20, True)]],
+    ]
+    assert train(Listed(rows, 100, 0.9), "q-learning", {}, {"gamma": 0.05}, episodes=20).causes == [
+        "gamma"
+    ]
+
+
+def test_huge_rewards_and_markers_made_on_demand_are_not_divergence():
+    class Marking(QLearning):
+        def end_episode(self):
+            self.rows = {0: [np.inf, -np.inf]}
+
+    assert "diverged" not in train("hanoi", Marking, {"goal_reward": 1e200}, episodes=1).causes

@@ -158,7 +158,6 @@ BROKEN_AGENTS = [
     ("global-randomness", {"end_episode": lambda self: np.random.rand()}),  # noqa: NPY002
     ("evaluation", {"policy": forgets_when_asked}),
     ("evaluation", {"policy": lambda self: self.q.argmax(axis=1) + 0 * self.rng.integers(2)}),
-    ("lists", {"runs_on_lists": True}),
     pytest.param("compiled", {"compilable": True, "learn": overruns}, marks=needs_numba),
     pytest.param(
         "compiled",

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import rlkatas
 from rlkatas import RlkatasError, evaluate, train
 from rlkatas.saving.attributes import _Packer, _Unpacker
+from rlkatas_agents.q_learning import QLearning
 from support import AGENTS, ROOT
 
 NOISY = {"disks": 2, "noise": 0.2}
@@ -29,7 +30,7 @@ def test_settings_come_back_unless_others_are_given(here):
     agent = train(
         "hanoi", "sarsa", {}, {"epsilon": 0.4, "alpha": 0.3}, load="a.npz", episodes=1
     ).agent
-    assert (agent.gamma, agent.epsilon, agent.alpha) == (0.8, 0.4, 0.3)
+    assert (agent.gamma, agent.epsilon, agent.learning_rate.alpha) == (0.8, 0.4, 0.3)
 
 
 def test_a_file_of_format_1_opens_whole():
@@ -187,3 +188,47 @@ def test_a_file_for_other_parameters_or_another_agent_is_refused(cli):
     cli("train taxi q-learning --episodes 1 --save a.npz")
     assert "different environment" in cli("evaluate taxi -e rainy=true --load a.npz").err
     assert "holds the agent q-learning" in cli("train taxi sarsa --load a.npz").err
+
+
+FORMAT_1 = ROOT / "tests" / "data" / "format-1"
+
+
+@pytest.mark.parametrize(
+    ("name", "then"), json.loads((FORMAT_1 / "resumed.json").read_text()).items()
+)
+def test_each_agent_of_format_1_goes_on_as_it_did_in_that_release(name, then):
+    result = train(then["env"], then["agent"], load=FORMAT_1 / f"{name}.npz", episodes=12)
+    assert result.history.steps.tolist() == then["steps"]
+    assert then["q_sum"] is None or result.agent.q.sum() == pytest.approx(then["q_sum"], rel=1e-12)
+
+
+def test_declared_state_survives_the_renaming_of_an_attribute(here):
+    def keeping(attribute):
+        def init(self, task, rng):
+            vars(self).update({attribute: np.zeros(27), "scratch": object()})
+
+        def act(self, state):
+            getattr(self, attribute)[state] += 1
+            return 0
+
+        methods = {"__init__": init, "act": act, "policy": lambda self: [0] * 27}
+        return type("Mine", (rlkatas.Agent,), methods | {"saved_state": {"visits": attribute}})
+
+    train("hanoi", keeping("n"), episodes=2).save("a.npz")
+    assert train("hanoi", keeping("counts"), load="a.npz", episodes=1).agent.counts.sum() == 600
+
+
+def test_a_subclass_of_a_built_in_has_its_own_attributes_saved_too(here):
+    class Counted(QLearning):
+        steps = 0
+
+        def learn(self, *step):
+            self.steps += 1
+            super().learn(*step)
+
+    train("hanoi", Counted, NOISY, episodes=3).save("a.npz")
+    rest, whole = (
+        train("hanoi", Counted, load="a.npz", episodes=3),
+        train("hanoi", Counted, NOISY, episodes=6),
+    )
+    assert rest.agent.steps == whole.steps and np.array_equal(rest.agent.q, whole.agent.q)

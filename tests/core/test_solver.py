@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 import rlkatas
-from rlkatas import RlkatasError, build_table, optimise, solve
+from rlkatas import RlkatasError, build_table, solve
+from rlkatas.planning import optimise
 from rlkatas.solver import graph, horizon, limited
 from support import Listed, small_games
 
@@ -171,3 +172,11 @@ def test_sampled_returns_agree_with_exact_ones(game, agent):
     spread = 5 * result.history.returns.std() / np.sqrt(1000) + 0.03
     assert result.mean_return == pytest.approx(result.greedy_return, abs=spread)
     assert result.greedy_return <= result.optimal_return + 1e-9
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_among_optimal_policies_the_solver_takes_the_quickest(order):
+    slow, quick = [(0.6, 2, 0, False), (0.4, 0, 0, False)], [(0.5, 1, 0, False), (0.5, 3, 0, False)]
+    last, late = [[(1, 0, 1, True)]] * 2, [[(0.01, 0, 1, True), (0.99, 2, 0, False)]] * 2
+    rows = [[slow, quick][::order], last, late, [[(1, 1, 0, False)]] * 2]
+    assert solve(Listed(rows)).policy[0] == [1, 0][::order][0]

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import rlkatas
-from rlkatas import parallel, sweep, train
+from rlkatas import sweep, train
+from rlkatas.base import parallel
 from rlkatas.cli.arguments import grid
 from rlkatas.sweeps.store import Store
 from support import CORRIDOR, RLKATAS, ROOT, posix_only
@@ -38,8 +39,7 @@ def rows(path):
 
 @pytest.fixture
 def eager_workers(monkeypatch):
-    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
-    monkeypatch.setattr(parallel, "WORKER_SECONDS", -np.inf)
+    monkeypatch.setattr(parallel, "ALONE_SECONDS", 0)
 
 
 def test_it_ranks_the_grid_with_intervals_over_the_same_runs_that_train_makes():
@@ -50,6 +50,8 @@ def test_it_ranks_the_grid_with_intervals_over_the_same_runs_that_train_makes():
     interval = 4.302653 * np.std(scores, ddof=1) / np.sqrt(3)
     assert best.estimate("greedy_return") == pytest.approx((np.mean(scores), interval))
     assert best.curves[0] == pytest.approx(np.mean([run.history.steps for run in runs], axis=0))
+    spread = np.std([run.history.steps for run in runs], axis=0, ddof=1)
+    assert best.bands[0] == pytest.approx(4.302653 * spread / np.sqrt(3), abs=1e-4)
 
 
 def test_each_agent_takes_the_parameters_that_it_has(cli):
@@ -85,13 +87,13 @@ def test_results_are_the_same_for_any_number_of_jobs(here, request):
 
 
 def test_long_jobs_go_to_workers_and_tiny_ones_do_not(monkeypatch):
-    def work(seconds, report):
+    def work(seconds):
         import os
 
         time.sleep(seconds)
         return os.getpid()
 
-    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(parallel, "ALONE_SECONDS", 0.05)
     assert len({pid for _, pid in parallel.run_all(work, [0.0] * 5, 2)}) == 1
     assert len({pid for _, pid in parallel.run_all(work, [0.2] + [0.0] * 50, 2)}) > 1
 

@@ -5,6 +5,7 @@ import pytest
 import rlkatas
 from support import CORRIDOR, ROOT, run
 
+PUBLIC = {"rlkatas.authoring", "rlkatas.planning"}
 OFFER = """
 from rlkatas import hookimpl
 from rlkatas_envs.hanoi import Hanoi
@@ -106,4 +107,4 @@ def test_each_package_imports_only_the_layers_below_it(folder, allowed):
     modules = {n.module for t in trees for n in ast.walk(t) if isinstance(n, ast.ImportFrom)}
     ours = {module for module in modules if module.startswith("rlkatas")}
     assert ours and {module.partition(".")[0] for module in ours} <= allowed
-    assert folder == "rlkatas" or not any(module.startswith("rlkatas.") for module in ours)
+    assert folder == "rlkatas" or {m for m in ours if m.startswith("rlkatas.")} <= PUBLIC

@@ -1,6 +1,6 @@
 """Pictures of the Tower of Hanoi."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib import colormaps
@@ -9,7 +9,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from rlkatas import Floats, Ints
-from rlkatas_envs.hanoi import MOVES, Hanoi
 from rlkatas_envs.pictures import cells
 
 CORNERS = np.array([[0, 0], [0.5, 0.75**0.5], [1, 0]])
@@ -32,21 +31,21 @@ def draw_pegs(axes: Axes, towers: list[list[int]]) -> None:
     axes.spines[["left", "top", "right"]].set_visible(False)
 
 
-def draw_triangle(figure: Figure, hanoi: Hanoi, values: Floats, path: Sequence[int]) -> None:
+def draw_triangle(
+    figure: Figure, disks: int, move: Callable[[int, int], int], values: Floats, path: Sequence[int]
+) -> None:
     """The graph of states and legal moves, which is a Sierpinski triangle, coloured by value."""
     figure.set_size_inches(9, 7.5)
-    axes, depth = figure.subplots(), min(hanoi.disks, FINEST)
+    axes, depth = figure.subplots(), min(disks, FINEST)
     states = np.arange(3**depth)  # every place for the largest disks
-    points = positions(states, hanoi.disks)
-    if hanoi.disks < FINEST:
-        moves = [
-            (s, hanoi.move(s, action)) for s in range(3**depth) for action in range(len(MOVES))
-        ]
+    points = positions(states, disks)
+    if disks < FINEST:
+        moves = [(s, move(s, action)) for s in range(3**depth) for action in range(6)]
         axes.add_collection(LineCollection(list(points[moves]), color="0.7", lw=0.8, zorder=0))
     size = min(26, 330 / 2**depth + 0.6)
-    route = positions(np.array(path), hanoi.disks).T
+    route = positions(np.array(path), disks).T
     axes.plot(*route, color=cells.VERMILION, lw=min(size + 4, 8), label="path taken", zorder=1)
-    shades = np.where(states == hanoi.goal, np.nan, values[states])  # play has ended there
+    shades = np.where(states == 3**disks - 1, np.nan, values[states])  # play has ended there
     colours = colormaps["viridis"].with_extremes(bad="0.75")
     dots = axes.scatter(
         points[:, 0], points[:, 1], s=size**2, c=shades, cmap=colours, norm=cells.scale_for(shades),
@@ -57,12 +56,12 @@ def draw_triangle(figure: Figure, hanoi: Hanoi, values: Floats, path: Sequence[i
         x, y = CORNERS[peg] + (0, 0.05 if peg == 1 else -0.06)
         axes.text(x, y, name, ha="center", va="center")
     caption = "Each dot is a state. Neighbours are one legal move apart."
-    if hanoi.disks > FINEST:
+    if disks > FINEST:
         caption = f"Each dot stands for the states that agree on the {FINEST} largest disks."
-    elif hanoi.disks <= 3:
+    elif disks <= 3:
         caption += "\nThe digits are the disks' pegs, smallest disk first."
         for state, (x, y) in enumerate(points):
-            digits = "".join(map(str, hanoi.decode(state)))
+            digits = np.base_repr(state, 3).zfill(disks)
             axes.text(x, y, digits, ha="center", va="center", size=9, bbox=TAG)
     axes.set(aspect="equal", xlim=(-0.13, 1.13), ylim=(-0.1, 0.96), xticks=[], yticks=[])
     axes.set(xlabel=caption, frame_on=False)

@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 
 from rlkatas import Floats, Ints
 from rlkatas_envs.pictures import cells
-from rlkatas_envs.taxi import ABOARD, LETTERS, MOVES, PICKUP, PLACES, SIZE, WALLS, Taxi
+from rlkatas_envs.taxi_map import ABOARD, ACTIONS, LETTERS, MOVES, PICKUP, PLACES, SIZE, WALLS
 
 
 def draw_taxi(axes: Axes, row: int, column: int, passenger: int, destination: int) -> None:
@@ -31,15 +31,15 @@ def draw_street_values(
     """For the destination of the path, a heat map for each place where the passenger can be."""
     destination = path[0][3]
     passengers = [place for place in range(ABOARD + 1) if place != destination]
-    rows, columns = np.indices((SIZE, SIZE))
-    states = np.vectorize(Taxi.encode)(rows, columns, np.c_[passengers][..., None], destination)
+    states = np.arange(len(values)).reshape(SIZE, SIZE, -1, len(PLACES)).T[destination, passengers]
+    states = states.transpose(0, 2, 1)  # passenger, row, column
     figure.set_size_inches(9, 9)
     panels, scale = figure.subplots(2, 2), cells.scale_for(values[states])
     for axes, passenger, grid in zip(panels.flat, passengers, states, strict=True):
         image = cells.heat_map(axes, values[grid], policy[grid], MOVES, scale)
         _streets(axes)
         for row, column in np.argwhere(policy[grid] >= PICKUP):
-            name = Taxi.actions[policy[grid][row, column]]
+            name = ACTIONS[policy[grid][row, column]]
             axes.text(column, row, name, ha="center", va="center", size=9, path_effects=cells.HALO)
         if route := [(row, column) for row, column, place, _ in path if place == passenger]:
             cells.trace(axes, route)

@@ -15,9 +15,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from rlkatas_dojo.folder import KataFolder
 from rlkatas_dojo.grading.crashes import timeout
 from rlkatas_dojo.grading.verdicts import Verdict
-from rlkatas_dojo.kata import Kata
 
 MOST_LINES, MOST_BYTES = 8, 2000  # of the learner's prints
 GRACE_SECONDS = 3  # to start up. The process times itself, unless it is stuck inside C code.
@@ -32,17 +32,17 @@ Job = tuple[str, Path]
 """A task ("check", "pay-off" or "examples") and the file to do it on."""
 
 
-def grade(kata: Kata, file: Path) -> Verdict:
+def grade(kata: KataFolder, file: Path) -> Verdict:
     """The verdict on one file."""
     return run_jobs(kata, [("check", file)])[0]
 
 
-def pay_off(kata: Kata, file: Path, plot: Path | None = None) -> Verdict:
+def pay_off(kata: KataFolder, file: Path, plot: Path | None = None) -> Verdict:
     """Run a file that has passed through the real runner."""
     return run_jobs(replace(kata, seconds=PAY_OFF_SECONDS), [("pay-off", file)], plot)[0]
 
 
-def run_jobs(kata: Kata, jobs: Sequence[Job], plot: Path | None = None) -> list[Verdict]:
+def run_jobs(kata: KataFolder, jobs: Sequence[Job], plot: Path | None = None) -> list[Verdict]:
     """A verdict for each job. They share a process, until one of them brings it down."""
     verdicts: list[Verdict] = []
     bytecode = jobs[0][1].with_name("__pycache__")
@@ -54,7 +54,7 @@ def run_jobs(kata: Kata, jobs: Sequence[Job], plot: Path | None = None) -> list[
     return verdicts
 
 
-def _in_one_process(kata: Kata, jobs: Sequence[Job], plot: Path | None) -> list[Verdict]:
+def _in_one_process(kata: KataFolder, jobs: Sequence[Job], plot: Path | None) -> list[Verdict]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         answers = Path(scratch, "answers")
         answers.touch()

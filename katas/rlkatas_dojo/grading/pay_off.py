@@ -3,7 +3,8 @@
 import numpy as np
 
 import rlkatas
-from rlkatas import Training, number
+from rlkatas import Training
+from rlkatas.authoring import number
 from rlkatas_dojo.grading.verdicts import Verdict
 
 WIDTH, HEIGHT = 60, 8

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import rlkatas
 from rlkatas import Difference, Environment, Outcome, Table
+from rlkatas.planning import reachable
 
 
 def with_rules(right: Table, outcome: Callable[[int, int], Outcome]) -> Table:
     """The table as the learner's rules would have it, wherever an agent has to act."""
-    env, in_play = right.rules, rlkatas.reachable(right)
+    env, in_play = right.rules, reachable(right)
 
     class Yours(Environment):
         n_states, actions, max_steps = env.n_states, env.actions, env.max_steps

@@ -116,7 +116,7 @@ def pay_off(code: Code) -> rlkatas.Training:
 
     class YourSchedule(QLearning):
         def act(self, state: int) -> int:
-            self.epsilon = schedule.epsilon()
+            self.exploration.epsilon = schedule.epsilon()
             return super().act(state)
 
         def end_episode(self) -> None:

@@ -4,7 +4,6 @@ from typing import Any
 import numpy as np
 
 import rlkatas
-from rlkatas import Floats
 from rlkatas_agents.q_learning import QLearning
 from rlkatas_dojo import Code, Pitfall, Wrong, suspecting
 from rlkatas_dojo.katas.chances import DRAWS, expect_shares, fits, tally
@@ -135,7 +134,7 @@ def _expect(
 
 def pay_off(code: Code) -> rlkatas.Training:
     class YourChoices(QLearning):
-        def epsilon_greedy(self, values: Floats) -> int:
-            return int(code.epsilon_greedy(values, self.epsilon, self.rng))
+        def act(self, state: int) -> int:
+            return int(code.epsilon_greedy(self.q[state], self.epsilon, self.rng))
 
     return rlkatas.train("taxi", YourChoices, {}, {"epsilon": 0.1})

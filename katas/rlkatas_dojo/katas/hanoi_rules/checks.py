@@ -28,14 +28,14 @@ ONTO_SMALLER = Pitfall(
 ANY_PEG = Pitfall(
     "finishes-on-any-peg",
     "You count a whole tower on any peg as the end. Only peg 2 is the goal.",
-    "set(after) == {2}",
-    "len(set(after)) == 1",
+    "set(next_pegs) == {2}",
+    "len(set(next_pegs)) == 1",
 )
 THREE_DISKS = Pitfall(
     "only-three-disks",
     "Your rules are right for three disks alone. Use len(pegs) wherever you have assumed three.",
-    "set(after) == {2}",
-    "after == (2, 2, 2)",
+    "set(next_pegs) == {2}",
+    "next_pegs == (2, 2, 2)",
 )
 NINETY_NINE = Pitfall(
     "finish-pays-99",
@@ -47,7 +47,7 @@ MISSED_FINISH = Pitfall(
     "finish-not-noticed",
     "The move is right, but you miss that it completes the tower. Test the pegs as they are after "
     "the move. A tuple never equals a list, even with the same items.",
-    "set(after) == {2}",
+    "set(next_pegs) == {2}",
     "set(pegs) == {2}",
 )
 
@@ -69,17 +69,22 @@ def check(code: Code) -> None:
 
 
 def _outcome(code: Code, hanoi: Hanoi, state: int, action: int) -> Outcome:
-    after, reward, ended = items(code.step(hanoi.decode(state), action), "What step() returns", 3)
-    pegs = [whole(peg, "Each peg") for peg in items(after, "The next pegs")]
+    next_pegs, reward, terminated = items(
+        code.step(hanoi.decode(state), action), "What step() returns", 3
+    )
+    pegs = [whole(peg, "Each peg") for peg in items(next_pegs, "The next pegs")]
     if len(pegs) != hanoi.disks or not set(pegs) <= {0, 1, 2}:
         raise Wrong(f"{code.last_call} gives {tuple(pegs)}, which is not a peg for each disk.")
-    return Outcome(1.0, hanoi.encode(pegs), real(reward, "The reward"), flag(ended, "terminated"))
+    return Outcome(
+        1.0, hanoi.encode(pegs), real(reward, "The reward"), flag(terminated, "terminated")
+    )
 
 
 def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Outcome) -> None:
     before, (source, target) = hanoi.decode(state), MOVES[action]
     right, yours = (
-        (hanoi.decode(after), paid, ended) for _, after, paid, ended in (expected, found)
+        (hanoi.decode(next_state), reward, terminated)
+        for _, next_state, reward, terminated in (expected, found)
     )
     suspects: dict[Pitfall, object] = {THREE_DISKS: yours} if hanoi.disks != 3 else {}
     if source in before and expected.next_state == state:

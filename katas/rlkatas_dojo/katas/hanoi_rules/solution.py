@@ -14,6 +14,6 @@ def step(pegs: Pegs, action: int) -> tuple[Pegs, float, bool]:
     disk, below = top_disk(pegs, source), top_disk(pegs, target)
     if disk is None or (below is not None and below < disk):
         return pegs, -1, False
-    after = (*pegs[:disk], target, *pegs[disk + 1 :])
-    done = set(after) == {2}
-    return after, 100 if done else -1, done
+    next_pegs = (*pegs[:disk], target, *pegs[disk + 1 :])
+    done = set(next_pegs) == {2}
+    return next_pegs, 100 if done else -1, done

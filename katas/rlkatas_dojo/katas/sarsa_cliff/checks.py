@@ -189,14 +189,14 @@ def pay_off(code: Code) -> rlkatas.Training:
         def learn(
             self, state: int, action: int, reward: float, next_state: int, terminated: bool
         ) -> None:
-            self.next_action = self.epsilon_greedy(self.q[next_state])
+            self.next_action = self.exploration.choose(next_state, self.q[next_state])
             script = Script(state, action, max_steps=1)
             script.offered[0].append(action)
 
             def choose(_: int) -> int:
                 return self.next_action if script.taken else action
 
-            code.sarsa_episode(script, self.q, choose, self.alpha, self.gamma)
+            code.sarsa_episode(script, self.q, choose, self.learning_rate.alpha, self.gamma)
 
     return rlkatas.train(
         "cliff-walking", YourSarsa, {}, {"epsilon": 0.1, "alpha": 0.2}, episodes=600

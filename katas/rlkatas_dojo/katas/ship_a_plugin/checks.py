@@ -4,7 +4,9 @@ import warnings
 import numpy as np
 
 import rlkatas
-from rlkatas import Registry, Table
+from rlkatas import Table
+from rlkatas.authoring import Registry
+from rlkatas.planning import reachable
 from rlkatas_dojo import Code, Pitfall, Wrong
 
 LEAP = "[self.land(1 - self.splash, state + 3), self.land(self.splash, 0)]"
@@ -101,7 +103,7 @@ def _load(code: Code) -> tuple[Registry, str]:
 
 
 def _check_that_it_is_a_game(table: Table) -> None:
-    states = np.flatnonzero(rlkatas.reachable(table)).tolist()
+    states = np.flatnonzero(reachable(table)).tolist()
     if not FEWEST <= len(states) <= MOST:
         raise Wrong(f"Play can reach {len(states):,} states. Make it from {FEWEST} to {MOST:,}.")
     words = {table.rules.describe(state) for state in states}

@@ -5,7 +5,8 @@ import rlkatas
 from rlkatas import Outcome
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
 from rlkatas_dojo.katas.rules import first_difference, with_rules
-from rlkatas_envs.taxi import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, PLACES, WEST, Taxi
+from rlkatas_envs.taxi import Taxi
+from rlkatas_envs.taxi_map import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, PLACES, WEST
 
 UPSIDE_DOWN = Pitfall(
     "north-and-south-swapped",

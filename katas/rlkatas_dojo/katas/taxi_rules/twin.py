@@ -13,15 +13,15 @@ def move(row: int, column: int, action: int) -> list[int]:
 
 
 def step(situation: tuple[int, ...], action: int) -> tuple[list[int], float, int]:
-    after = list(situation)
-    place = "RGYB".find(TOWN[after[0]][2 * after[1]])
-    match action, after[2]:
+    next_state = list(situation)
+    place = "RGYB".find(TOWN[next_state[0]][2 * next_state[1]])
+    match action, next_state[2]:
         case ((0 | 1 | 2 | 3), _):
-            after[:2] = move(after[0], after[1], action)
+            next_state[:2] = move(next_state[0], next_state[1], action)
         case 4, passenger if passenger == place:
-            after[2] = 4
+            next_state[2] = 4
         case 5, 4 if place >= 0:
-            after[2] = place
+            next_state[2] = place
         case _:
-            return after, -10.0, 0
-    return (after, 20.0, 1) if after[2] == after[3] else (after, -1.0, 0)
+            return next_state, -10.0, 0
+    return (next_state, 20.0, 1) if next_state[2] == next_state[3] else (next_state, -1.0, 0)

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 import rlkatas
 from rlkatas import Floats, Table, Task
+from rlkatas.planning import reachable
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, items, real, show, whole
 from rlkatas_envs.cliff_walking import CliffWalking
 from rlkatas_envs.frozen_lake import FrozenLake
@@ -94,15 +95,15 @@ def check(code: Code) -> None:
 
 def _check_action_value(code: Code, outcomes: list[Any], values: list[float], gamma: float) -> None:
     found = real(code.action_value(list(outcomes), list(values), gamma), code.last_call)
-    chance, after, reward, ended = map(np.array, zip(*outcomes, strict=True))
-    onward = gamma * np.array(values)[after]
-    worth = reward + onward * ~ended
+    chance, next_state, reward, terminated = map(np.array, zip(*outcomes, strict=True))
+    onward = gamma * np.array(values)[next_state]
+    worth = reward + onward * ~terminated
     suspects = {
         BOOTSTRAPS: chance @ (reward + onward),
         UNWEIGHTED: worth.mean() if np.isclose(found, worth.mean()) else worth.sum(),
-        REWARD_UNWEIGHTED: reward.sum() + chance @ (onward * ~ended),
+        REWARD_UNWEIGHTED: reward.sum() + chance @ (onward * ~terminated),
     }
-    if len(set(after)) < len(after):
+    if len(set(next_state)) < len(next_state):
         suspects[MERGED] = chance[-1] * worth[-1]
     working = " + ".join(
         f"{p:g} x ({r:g}" + (")" if end else f" + {gamma:g} x {values[s]:g})")
@@ -116,9 +117,7 @@ def _check_values(code: Code, solution: rlkatas.Solution) -> None:
     answer = code.value_iteration(_as_lists(table), gamma, TOLERANCE)
     answer = items(answer, "What value_iteration() returns", table.n_states)
     found = np.array([real(value, "Each value") for value in answer])
-    if not (
-        wrong := ~np.isclose(found, right, rtol=0, atol=CLOSE) & rlkatas.reachable(table)
-    ).any():
+    if not (wrong := ~np.isclose(found, right, rtol=0, atol=CLOSE) & reachable(table)).any():
         return
     state = int(wrong.argmax())
     best = int(solution.q[state].argmax())

@@ -8,8 +8,8 @@ Table = list[list[Outcomes]]  # table[state][action]
 
 def action_value(outcomes: Outcomes, values: Floats, gamma: float) -> float:
     total = 0.0
-    for chance, after, reward, ended in outcomes:
-        total += chance * reward + chance * gamma * values[after] * (not ended)
+    for chance, next_state, reward, terminated in outcomes:
+        total += chance * reward + chance * gamma * values[next_state] * (not terminated)
     return total
 
 

@@ -1,0 +1,29 @@
+"""A kata is a folder of six files. docs/writing-katas.md describes them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+FILES = ("README.md", "hints.md", "stub.py", "solution.py", "twin.py", "checks.py")
+
+
+@dataclass(frozen=True)
+class KataFolder:
+    """`seconds` is how long the checks may take on a learner's file."""
+
+    folder: Path
+    seconds: float = 5.0
+
+    def text(self, file: str) -> str:
+        return (self.folder / file).read_text(encoding="utf-8")
+
+    @property
+    def title(self) -> str:
+        return self.text("README.md").partition("\n")[0].lstrip("# ")
+
+    @property
+    def hints(self) -> list[str]:
+        """From a nudge to nearly the answer."""
+        return [
+            hint.strip() for hint in re.split(r"(?m)^---$", self.text("hints.md")) if hint.strip()
+        ]

@@ -1,0 +1,98 @@
+"""Let a person take the actions."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from rlkatas.api.evaluation import find_policy
+from rlkatas.api.replays import Episode
+from rlkatas.api.simulator import Simulator
+from rlkatas.base.files import PathLike
+from rlkatas.base.options import StepLimit
+from rlkatas.base.terminal import screen
+from rlkatas.base.wording import number
+from rlkatas.plugins.building import build_table
+from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins
+from rlkatas.solver.scores import Score
+from rlkatas.tables.table import Table
+
+QUIT = ("q", "quit", "\x1b")
+ARROWS = {
+    prefix + letter: name
+    for prefixes, letters in (
+        (("\x1b[", "\x1bO"), "ABCD"),
+        (("\xe0", "\x00"), "HPMK"),
+    )  # Unix, Windows
+    for prefix in prefixes
+    for letter, name in zip(letters, ("up", "down", "right", "left"), strict=True)
+}
+
+
+def play(
+    env: EnvironmentLike,
+    env_params: Params = None,
+    *,
+    keys: Iterable[str] | None = None,
+    load: PathLike | None = None,
+    start: int | None = None,
+    max_steps: StepLimit = "default",
+    gamma: float | None = None,
+    seed: int = 0,
+    plugins: Plugins = (),
+) -> Episode:
+    """Play one episode from the keyboard, or from `keys`. `load` is an agent to compare with."""
+    if load is None:
+        table, rival = (
+            build_table(env, env_params, max_steps=max_steps, gamma=gamma, plugins=plugins),
+            None,
+        )
+    else:
+        table, rival = find_policy(
+            env, None, env_params, None, load, max_steps, gamma, None, seed, plugins
+        )
+    game = Simulator(table.rules, max_steps=table.max_steps, seed=seed)
+    episode = Episode(table, [game.reset(start)])
+    bindings, legend = _bindings(table)
+    with screen() as show, suppress(KeyboardInterrupt, EOFError):
+        show(f"{episode.frame(0)}\n{legend}")
+        for pressed in _keyboard() if keys is None else keys:
+            key = ARROWS.get(pressed, pressed).lower()
+            if key in bindings:
+                state, reward, terminated, _ = game.step(bindings[key])
+                episode.add(bindings[key], reward, state, terminated)
+            elif key in QUIT:
+                break
+            remark = "" if key in bindings else f"\n{key!r} is not one of the keys."
+            show(f"{episode.frame(game.steps)}\n{legend}{remark}")
+            if game.over:
+                break
+    if rival is not None:
+        earned = Score(table.starting_at(episode.states[0]), rival).greedy_return
+        episode.note = f"The saved agent earns {number(earned)} from there."
+    return episode
+
+
+def _bindings(table: Table) -> tuple[dict[str, int], str]:
+    """An action answers to its number, its name and the environment's key for it."""
+    own = {key.lower(): action for key, action in table.rules.keys.items()}
+    plain = [*"0123456789abcdefghijklmnoprstuvwxyz"][: table.n_actions]
+    shown = {
+        action: key for key, action in [*zip(plain, range(len(plain)), strict=True), *own.items()]
+    }
+    bindings = {key: action for action, key in enumerate(plain)}
+    for action, name in enumerate(table.actions):
+        bindings |= {str(action): action, name.lower(): action}
+    pairs = [(key, table.actions[action]) for action, key in shown.items()] + [("q", "quit")]
+    return bindings | own, "  ".join(f"[{key}] {name}" for key, name in pairs)
+
+
+def _keyboard() -> Iterator[str]:
+    """Single key presses on a terminal. From a pipe, words."""
+    if not sys.stdin.isatty():
+        yield from (word for line in sys.stdin for word in line.split())
+        return
+    from typer import getchar
+
+    while True:  # keys that are pressed quickly arrive together
+        yield from re.findall(r"(?s)\x1b[\[O].|[\xe0\x00].|.", getchar())

@@ -1,0 +1,274 @@
+"""What training and evaluation return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rlkatas.base.arrays import Policy
+from rlkatas.base.files import PathLike
+from rlkatas.base.options import Length
+from rlkatas.base.wording import count, number, settings
+from rlkatas.diagnosis.causes import Cause, Diagnosis, reservations
+from rlkatas.runner import stopping
+from rlkatas.runner.run import History, Run
+from rlkatas.runner.seeded_agent import SeededAgent, seeded_agent
+from rlkatas.solver.goals import goals
+from rlkatas.solver.mistakes import Mistakes
+from rlkatas.solver.scores import Score
+from rlkatas.tables.table import Table
+from rlkatas_registry import Agent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MISTAKES_SHOWN, MISTAKES_IN_JSON = 5, 1000
+
+WHY_IT_STOPPED = {
+    "episodes": "it ran all the episodes asked for",
+    "optimal": "the policy is optimal",
+    "plateau": "the exact score stopped improving",
+    "budget": "it met the budget of {budget:,} steps",
+    "endless": "an episode ran for {longest:,} steps, so the agent seems to loop for ever",
+    "interrupted": "it was interrupted; what it learned is kept",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A policy, its exact score, and the episodes that were run."""
+
+    score: Score
+    history: History
+
+    @property
+    def table(self) -> Table:
+        return self.score.table
+
+    @property
+    def policy(self) -> Policy:
+        return self.score.policy
+
+    @property
+    def gamma(self) -> float:
+        return self.table.gamma
+
+    @property
+    def value(self) -> float | None:
+        return self.score.value
+
+    @property
+    def optimal_value(self) -> float | None:
+        return self.score.optimal_value
+
+    @property
+    def greedy_return(self) -> float | None:
+        return self.score.greedy_return
+
+    @property
+    def optimal_return(self) -> float | None:
+        return self.score.optimal_return
+
+    @property
+    def optimal(self) -> bool:
+        return self.score.optimal
+
+    @property
+    def episodes(self) -> int:
+        return len(self.history)
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        """The reachable states where the policy goes wrong."""
+        return Mistakes(self.score)
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, ready for JSON."""
+        return {
+            "environment": self.table.name,
+            "env_params": self.table.params,
+            "max_steps": self.table.max_steps,
+            "episodes": self.episodes,
+            **self.history.means(),
+            "gamma": self.gamma,
+            "value": self.value,
+            "optimal_value": self.optimal_value,
+            "greedy_return": self.greedy_return,
+            "optimal_return": self.optimal_return,
+            "optimal": self.optimal,
+            "wrong_states": len(self.mistakes),
+            "mistakes": [asdict(mistake) for mistake in self.mistakes[:MISTAKES_IN_JSON]],
+        }
+
+    def _verdict(self) -> Iterator[str]:
+        yield str(self.score)
+        if self.mistakes:
+            worst = "" if len(self.mistakes) <= MISTAKES_SHOWN else " The worst:"
+            yield f"It goes wrong in {count(len(self.mistakes), 'reachable state')}.{worst}"
+            yield from (f"  {mistake}" for mistake in self.mistakes[:MISTAKES_SHOWN])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Training(Result):
+    """The outcome of `train`."""
+
+    seeded: SeededAgent
+    monitor: stopping.Monitor
+    length: Length
+    stopped: stopping.Reason
+
+    @property
+    def run(self) -> Run:
+        return self.monitor.run
+
+    @property
+    def budget(self) -> int:
+        return self.monitor.budget
+
+    @property
+    def steps_to_optimal(self) -> int | None:
+        """The steps taken when the policy was first seen to be optimal, if it was being scored."""
+        return self.monitor.steps_to_optimal
+
+    @property
+    def agent(self) -> Agent:
+        return self.run.agent
+
+    @property
+    def steps(self) -> int:
+        return self.run.steps
+
+    @property
+    def seconds(self) -> float:
+        """The time in the training loop alone."""
+        return self.run.engine.seconds
+
+    @property
+    def engine(self) -> str:
+        return self.run.engine.name
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The agent's parameters as it really used them, derived defaults included."""
+        return self.seeded.settings()
+
+    @property
+    def reached_goal(self) -> int:
+        """How many episodes ended at the goal."""
+        return self.history.count(goals(self.table))
+
+    @property
+    def causes(self) -> list[str]:
+        """Why the policy is not optimal, as short names."""
+        return [cause.name for cause in self._causes]
+
+    @cached_property
+    def advice(self) -> list[str]:
+        """The causes in words, with what to change."""
+        return list(reservations(self.score)) if self.optimal else [c.advice for c in self._causes]
+
+    @cached_property
+    def _causes(self) -> list[Cause]:
+        if self.optimal:
+            return []
+        seeded, has_goal = self.seeded, bool(goals(self.table).any())
+        return Diagnosis(
+            self.run,
+            seeded_agent(seeded.recipe, self.table, seeded.seed).agent
+            if stopping.learns(self.agent)
+            else self.agent,
+            self.score,
+            self.mistakes,
+            self.settings,
+            self.monitor.snapshots if self.stopped in ("episodes", "budget") else [],
+            missed_goal=has_goal and not self.reached_goal and seeded.reached_goal is False,
+        ).causes()
+
+    def save(self, path: PathLike) -> None:
+        """Write the agent to an .npz file. A different file of that name is kept as a backup."""
+        from rlkatas.saving.writing import save_agent
+
+        save_agent(path, self.table, self.seeded, self.policy, self.episodes, self.reached_goal)
+
+    def plot(self, path: PathLike | None = None) -> Figure:
+        """Draw the learning curves."""
+        from rlkatas.pictures.curves import plot_training
+
+        return plot_training(self.monitor, self.score.best, path)
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {
+            "agent": self.run.name,
+            "agent_params": self.seeded.recipe.params,
+            "settings": self.settings,
+            "seed": self.seeded.seed,
+            "steps": self.steps,
+            "seconds": self.seconds,
+            "engine": self.engine,
+            "stopped": self.stopped,
+            "budget": self.budget,
+            "reached_goal": self.reached_goal,
+            "causes": self.causes,
+            "advice": self.advice,
+        }
+
+    def _course(self) -> Iterator[str]:
+        checkpoints, width = self.monitor.checkpoints, len(f"{self.steps:,}")
+        marks = (
+            next((c for c in checkpoints if 5 * c.steps >= fifth * self.steps), checkpoints[-1])
+            for fifth in range(1, 6 if len(checkpoints) > 5 else 0)
+        )
+        for mark in dict.fromkeys(marks):
+            yield f"  after {mark.steps:>{width},} steps it {mark}"
+
+    def __repr__(self) -> str:
+        limits = {"budget": self.budget, "longest": self.run.longest_episode}
+        return "\n".join(
+            [
+                f"Trained {self.run.name} on {self.table.title}: "
+                f"{count(self.episodes, 'episode')}, {count(self.steps, 'step')}, "
+                f"{self.seconds:.2f} s ({self.engine} engine).",
+                *([f"Settings: {settings(self.settings)}"] if self.settings else []),
+                *self._course(),
+                f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
+                *self._verdict(),
+                *(f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice),
+            ]
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Result):
+    """The outcome of `evaluate`. The means are sampled, and None if no episode ended."""
+
+    note: str | None = None
+    """Why fewer episodes were run than were asked for."""
+
+    @property
+    def mean_steps(self) -> float | None:
+        return self.history.means()["mean_steps"]
+
+    @property
+    def mean_penalties(self) -> float | None:
+        return self.history.means()["mean_penalties"]
+
+    @property
+    def mean_return(self) -> float | None:
+        return self.history.means()["mean_return"]
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {"note": self.note}
+
+    def __repr__(self) -> str:
+        lines = [self.note] if self.note else []
+        if self.episodes:
+            steps, penalties, total, _ = (number(m, 3) for m in self.history.means().values())
+            cut = int((~self.history.terminated).sum())
+            lines.append(
+                f"Over {count(self.episodes, 'episode')} of {self.table.title}, on average: "
+                f"{steps} steps, {penalties} penalties, return {total}."
+                + (f" {cut:,} met the step limit." if cut else "")
+            )
+        return "\n".join([*lines, *self._verdict()])

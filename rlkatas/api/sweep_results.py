@@ -1,0 +1,95 @@
+"""What a sweep found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rlkatas.base.files import PathLike
+from rlkatas.base.wording import columns, count, number, settings, significant
+from rlkatas.sweeps.standings import Standing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    """The outcome of `sweep`. `results` is ranked, best first."""
+
+    results: list[Standing]
+    failures: list[str]
+    reused: int
+    interrupted: bool
+
+    def label(self, standing: Standing) -> str:
+        """What sets this setting apart from the others."""
+        varied = settings({k: v for k, v in standing.params.items() if k in self._varied_params})
+        return varied if varied and self._has_one_agent else f"{standing.agent} {varied}".strip()
+
+    @cached_property
+    def _varied_params(self) -> set[str]:
+        first: dict[str, Any] = {}
+        pairs = (pair for standing in self.results for pair in standing.params.items())
+        return {name for name, value in pairs if first.setdefault(name, value) != value}
+
+    @cached_property
+    def _has_one_agent(self) -> bool:
+        return len({standing.agent for standing in self.results}) == 1
+
+    def plot(self, path: PathLike | None = None) -> Figure:
+        """Draw the mean curves with their confidence bands."""
+        from rlkatas.pictures.curves import plot_sweep
+
+        return plot_sweep({standing: self.label(standing) for standing in self.results}, path)
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, ready for JSON."""
+        return {
+            "results": [standing.summary() for standing in self.results],
+            "failures": self.failures,
+            "reused": self.reused,
+            "interrupted": self.interrupted,
+        }
+
+    def __repr__(self) -> str:
+        rows = [("", "setting", "exact score", "optimum", "steps to optimum", "mean steps")]
+        for place, standing in enumerate(self.results, start=1):
+            reached = f"{standing.reached_optimum} of {len(standing.runs)}"
+            when = f"{_cell(standing, 'steps_to_optimal', 0)} ({reached})"
+            rows.append((
+                str(place), self.label(standing), _score(standing),
+                number(standing.objective[1], 3),
+                when if standing.reached_optimum else "not reached",
+                _cell(standing, "mean_steps", 1),
+            ))  # fmt: skip
+        runs = count(sum(len(standing.runs) for standing in self.results), "run")
+        reused = f", {self.reused:,} of them from an earlier sweep" if self.reused else ""
+        lines = [columns(rows), f"Means with 95% confidence intervals. {runs} in all{reused}."]
+        if (gamma := min((s.setting.table.gamma for s in self.results), default=1)) < 1:
+            lines.append(f"The scores are values at gamma {number(gamma, 12)}.")
+        lines += [f"Failed: {failure}" for failure in self.failures[:5]]
+        if len(self.failures) > 5:
+            lines.append(f"{count(len(self.failures), 'run')} failed in all.")
+        if self.interrupted:
+            lines.append("Interrupted. With --out, the same command goes on from here.")
+        return "\n".join(lines)
+
+
+def _score(standing: Standing) -> str:
+    name, _ = standing.objective
+    if not (loops := sum(run[name] is None for run in standing.runs)):
+        return _cell(standing, name, 3)
+    limited = (
+        "" if standing.greedy_return is None else f", earning {_cell(standing, 'greedy_return', 1)}"
+    )
+    return f"loops in {loops} of {len(standing.runs)}{limited}"
+
+
+def _cell(standing: Standing, name: str, decimals: int) -> str:
+    mean, margin = standing.estimate(name)
+    if not margin:
+        return number(mean, decimals)
+    spread = number(significant(margin, 2)) if margin < 1 else number(margin, decimals)
+    return f"{number(mean, decimals)} ± {spread}"

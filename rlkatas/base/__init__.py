@@ -1,0 +1,1 @@
+"""What every part uses: array types, wording, option ranges, atomic files and workers."""

@@ -1,0 +1,36 @@
+"""Turn one uniform random number into a weighted choice."""
+
+from collections.abc import Sequence
+
+from numpy.random import Generator
+
+from rlkatas.base.arrays import Floats
+from rlkatas_registry import Environment, Outcome
+
+
+def pick(weights: Floats | Sequence[float], first: int, last: int, draw: float) -> int:
+    """The index from `first` to `last` on which the draw lands. Best for a few choices."""
+    while first < last and draw >= weights[first]:
+        draw -= weights[first]
+        first += 1
+    return first
+
+
+def bisect(cumulative: Floats, draw: float) -> int:
+    """The first index whose running total is above the draw. Best for many choices."""
+    low, left = 0, len(cumulative)
+    while left > 1:
+        half = left // 2
+        low += half * (cumulative[low + half - 1] <= draw)  # no branch for the CPU to mispredict
+        left -= half
+    return low
+
+
+def sample(env: Environment, state: int, action: int, rng: Generator) -> Outcome:
+    """One outcome of the action. It always takes exactly one random number."""
+    outcomes = list(env.outcomes(state, action))
+    chances = [outcome[0] for outcome in outcomes]
+    chance, next_state, reward, terminated = outcomes[
+        pick(chances, 0, len(chances) - 1, rng.random())
+    ]
+    return Outcome(float(chance), int(next_state), float(reward), bool(terminated))

@@ -1,0 +1,1 @@
+"""Why a run fell short of the optimum."""

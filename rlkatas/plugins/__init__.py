@@ -1,0 +1,1 @@
+"""From a plugin's name and parameters to an environment, its table, or an agent."""
