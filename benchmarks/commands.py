@@ -29,6 +29,8 @@ COMMANDS = [
     "evaluate taxi --load agent.npz",
     "solve taxi",
     "solve frozen-lake -e map=lake.txt",
+    "solve frozen-lake -e map=lake.txt --gamma 1",
+    "train frozen-lake q-learning",
     "solve hanoi -e disks=10",
     "solve hanoi -e disks=12",
     "solve hanoi -e disks=14",

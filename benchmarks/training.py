@@ -1,8 +1,6 @@
-"""Steps per second in the training loop, and the solver against QuantEcon."""
+"""Steps per second in the training loop."""
 
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -70,19 +68,3 @@ def every_agent(folder: Path) -> None:
     agents = [entry.name for entry in rlkatas.load_plugins().entries("agent")]
     rows = ([agent, *(cell(agent, table) for table in tables.values())] for agent in agents)
     print_table("Every agent: M steps/s, interpreted / compiled", ["agent", *tables], rows)
-
-
-def solver() -> None:
-    """Both on a finished 10-disk table."""
-    table, times = rlkatas.build_table("hanoi", {"disks": 10}), []
-    for _ in range(ROUNDS):
-        began = time.perf_counter()
-        rlkatas.solve(replace(table))  # a copy, of which the solver remembers nothing
-        times.append(time.perf_counter() - began)
-    rows = [("rlkatas", f"{median(times):.3f}", "1")]
-    if find_spec("quantecon"):
-        theirs = yardsticks.quantecon_seconds(table)
-        rows.append(
-            ("QuantEcon's value iteration", f"{theirs:.2f}", f"{theirs / median(times):.0f}")
-        )
-    print_table("Solving a finished 10-disk table", ["solver", "seconds", "x rlkatas"], rows)

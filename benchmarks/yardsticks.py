@@ -78,18 +78,3 @@ def _fused(
             if ended:
                 break
     return steps
-
-
-def quantecon_seconds(table: rlkatas.Table) -> float:
-    """QuantEcon's value iteration on a deterministic table. It needs a gamma below 1."""
-    from quantecon.markov import DiscreteDP
-    from scipy.sparse import csr_matrix
-
-    after = np.append(np.where(table.terminated, table.n_states, table.next_state), table.n_states)
-    states, actions = np.divmod(np.arange(len(after)), table.n_actions)
-    moves = csr_matrix((np.ones(len(after)), after, np.arange(len(after) + 1)))
-    problem = DiscreteDP(np.append(table.reward, 0), moves, 0.9999, states, actions)
-    problem.value_iteration(max_iter=2)  # so that compiling is not counted
-    began = time.perf_counter()
-    problem.value_iteration(v_init=np.zeros(table.n_states + 1), max_iter=100_000)
-    return time.perf_counter() - began

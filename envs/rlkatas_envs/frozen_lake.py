@@ -16,6 +16,7 @@ class FrozenLake(Grid):
     moves = ((0, -1), (1, 0), (0, 1), (-1, 0))
     keys: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(actions)}
     gamma = 0.99
+    compilable = True
 
     def __init__(
         self,
@@ -33,7 +34,7 @@ class FrozenLake(Grid):
 
     def arrive(self, probability: float, cell: int) -> Outcome:
         letter = self.letters[cell]
-        return Outcome(probability, cell, float(letter == "G"), letter in "HG")
+        return Outcome(probability, cell, 1.0 if letter == "G" else 0.0, letter in "HG")
 
     def is_penalty(self, state: int, action: int, next_state: int, reward: float) -> bool:
         return self.letters[next_state] == "H"

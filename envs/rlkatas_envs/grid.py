@@ -39,8 +39,9 @@ class Grid(Environment):
 
     def outcomes(self, state: int, action: int) -> list[Outcome]:
         """On slippery ground, each side is as likely as the way ahead."""
-        directions = ((action - 1) % 4, action, (action + 1) % 4) if self.slippery else (action,)
-        return [self.arrive(1 / len(directions), self.neighbour(state, d)) for d in directions]
+        turns = range(-1, 2) if self.slippery else range(1)
+        cells = [self.neighbour(state, (action + turn) % 4) for turn in turns]
+        return [self.arrive(1 / len(cells), cell) for cell in cells]
 
     @abstractmethod
     def arrive(self, probability: float, cell: int) -> Outcome:

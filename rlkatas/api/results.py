@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -17,7 +18,7 @@ from rlkatas.runner.run import History, Run
 from rlkatas.runner.seeded_agent import SeededAgent, seeded_agent
 from rlkatas.solver.goals import goals
 from rlkatas.solver.mistakes import Mistakes
-from rlkatas.solver.scores import Score
+from rlkatas.solver.scores import Score, limited_figures
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MISTAKES_SHOWN, MISTAKES_IN_JSON = 5, 1000
+QUICK_TO_SCORE = 500_000  # transitions
 
 WHY_IT_STOPPED = {
     "episodes": "it ran all the episodes asked for",
@@ -95,8 +97,7 @@ class Result:
             "gamma": self.gamma,
             "value": self.value,
             "optimal_value": self.optimal_value,
-            "greedy_return": self.greedy_return,
-            "optimal_return": self.optimal_return,
+            **limited_figures(self, "greedy_return", "optimal_return"),
             "optimal": self.optimal,
             "wrong_states": len(self.mistakes),
             "mistakes": [asdict(mistake) for mistake in self.mistakes[:MISTAKES_IN_JSON]],
@@ -173,7 +174,8 @@ class Training(Result):
     def _causes(self) -> list[Cause]:
         if self.optimal:
             return []
-        seeded, has_goal = self.seeded, bool(goals(self.table).any())
+        seeded = self.seeded
+        least = self.table.reward.min(where=goals(self.table), initial=math.inf)
         return Diagnosis(
             self.run,
             seeded_agent(seeded.recipe, self.table, seeded.seed).agent
@@ -183,14 +185,14 @@ class Training(Result):
             self.mistakes,
             self.settings,
             self.monitor.snapshots if self.stopped in ("episodes", "budget") else [],
-            missed_goal=has_goal and not self.reached_goal and seeded.reached_goal is False,
+            missed_goal=not self.reached_goal and seeded.best_ending < least < math.inf,
         ).causes()
 
     def save(self, path: PathLike) -> None:
         """Write the agent to an .npz file. A different file of that name is kept as a backup."""
         from rlkatas.saving.writing import save_agent
 
-        save_agent(path, self.table, self.seeded, self.policy, self.episodes, self.reached_goal)
+        save_agent(path, self.table, self.seeded, self.policy, self.history)
 
     def plot(self, path: PathLike | None = None) -> Figure:
         """Draw the learning curves."""
@@ -199,6 +201,8 @@ class Training(Result):
         return plot_training(self.monitor, self.score.best, path)
 
     def summary(self) -> dict[str, Any]:
+        if self._is_unscored:
+            return {"episodes": self.episodes, "steps": self.steps, "stopped": self.stopped}
         return super().summary() | {
             "agent": self.run.name,
             "agent_params": self.seeded.recipe.params,
@@ -213,6 +217,15 @@ class Training(Result):
             "causes": self.causes,
             "advice": self.advice,
         }
+
+    @property
+    def _is_unscored(self) -> bool:
+        """After Ctrl-C, nobody wants to wait for a large table to be solved."""
+        return self.stopped == "interrupted" and self.table.n_transitions > QUICK_TO_SCORE
+
+    def _verdict(self) -> Iterator[str]:
+        yield from super()._verdict()
+        yield from (f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice)
 
     def _course(self) -> Iterator[str]:
         checkpoints, width = self.monitor.checkpoints, len(f"{self.steps:,}")
@@ -233,8 +246,7 @@ class Training(Result):
                 *([f"Settings: {settings(self.settings)}"] if self.settings else []),
                 *self._course(),
                 f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
-                *self._verdict(),
-                *(f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice),
+                *(() if self._is_unscored else self._verdict()),
             ]
         )
 

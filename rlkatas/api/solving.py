@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,16 +13,18 @@ from numpy.typing import ArrayLike
 from rlkatas.base.arrays import Floats, Ints
 from rlkatas.base.files import PathLike
 from rlkatas.base.options import GAMMA, Progress, StepLimit
+from rlkatas.base.progress import reporting_to
 from rlkatas.base.wording import count, number
 from rlkatas.plugins.building import build_table
 from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.horizon import sweeps
-from rlkatas.solver.limited import best_return
+from rlkatas.solver.limited import best_return, is_costly
+from rlkatas.solver.methods import Method
 from rlkatas.solver.mistakes import Mistakes
-from rlkatas.solver.optimal import Method, best_method, optimise, optimum
+from rlkatas.solver.optimal import Optimum, optimum
 from rlkatas.solver.policies import read_policy
-from rlkatas.solver.scores import Score, finite
+from rlkatas.solver.scores import LEFT_OUT, Score, finite, limited_figures
 from rlkatas.tables.table import Table
 from rlkatas_registry import Parameter, RlkatasError
 
@@ -36,9 +39,19 @@ class Solution:
     """The optimal `values` and `policy` at `gamma`, with no step limit."""
 
     table: Table
-    method: Method
-    values: Floats
-    policy: Ints
+    _optimum: Optimum
+
+    @property
+    def method(self) -> Method:
+        return self._optimum.method
+
+    @cached_property
+    def values(self) -> Floats:
+        return self._optimum.values.copy()
+
+    @cached_property
+    def policy(self) -> Ints:
+        return self._optimum.policy.copy()
 
     @property
     def gamma(self) -> float:
@@ -102,8 +115,7 @@ class Solution:
             "gamma": self.gamma,
             "value": self.value,
             "optimal_value": self.value,
-            "limited_value": self.limited_value,
-            "optimal_return": self.optimal_return,
+            **limited_figures(self, "limited_value", "optimal_return"),
         }
 
     def __repr__(self) -> str:
@@ -113,7 +125,9 @@ class Solution:
             f"Solved {table.title}, {count(table.n_states, 'state')}, by {self.method}.",
             f"Optimal value of the start at gamma {gamma}: {number(self.value)}",
         ]
-        if self.optimal_return is not None:
+        if is_costly(table):
+            lines.append(LEFT_OUT)
+        elif self.optimal_return is not None:
             undiscounted = ", undiscounted" if self.gamma < 1 else ""
             best = number(self.optimal_return)
             lines.append(f"Best possible return {limit}{undiscounted}: {best}")
@@ -135,11 +149,11 @@ def solve(
     table = build_table(
         env, env_params, max_steps=max_steps, gamma=gamma, plugins=plugins, progress=progress
     )
-    gamma = table.gamma
-    values, policy = optimise(table, gamma, method) if method else optimum(table, gamma)
-    if not math.isfinite(table.from_start(values)):
-        raise _no_bound(table, values)
-    return Solution(table, method or best_method(table, gamma), values.copy(), policy.copy())
+    with reporting_to(progress):
+        found = Optimum(table, table.gamma, method) if method else optimum(table, table.gamma)
+    if not math.isfinite(table.from_start(found.values)):
+        raise _no_bound(table, found.values)
+    return Solution(table, found)
 
 
 def policy_values(table: Table, policy: ArrayLike, gamma: float | None = None) -> Floats:

@@ -6,6 +6,7 @@ from functools import partial
 from rlkatas.api.results import Training
 from rlkatas.base.files import PathLike
 from rlkatas.base.options import ENGINE, SEED, EngineChoice, Length, Progress, StepLimit
+from rlkatas.base.progress import reporting_to
 from rlkatas.diagnosis.causes import short_limit
 from rlkatas.plugins.building import build_table
 from rlkatas.plugins.recipes import (
@@ -72,7 +73,8 @@ def train(
             so_far = f"; it {monitor.checkpoints[-1]}" if monitor.checkpoints else ""
             progress(f"steps at most{so_far}", monitor.run.steps, monitor.budget)
 
-    finished = Course(length, engine, show).run(table, new_agent)
+    with reporting_to(progress):
+        finished = Course(length, engine, show).run(table, new_agent)
     return Training(
         finished.score,
         finished.monitor.run.history,

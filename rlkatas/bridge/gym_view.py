@@ -105,5 +105,5 @@ class GymnasiumView(gymnasium.Env[int, int]):
     @cached_property
     def _masks(self) -> NDArray[np.int8]:
         table = self.table
-        useful = table.by_row(np.logical_or, (table.next_state != table.state) | table.terminated)
+        useful = table.any_by_row((table.next_state != table.state) | table.terminated)
         return useful.reshape(table.n_states, -1).astype(np.int8)

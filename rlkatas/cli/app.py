@@ -1,5 +1,7 @@
 """Assemble the commands, run one, and turn its reply or its error into output."""
 
+import atexit
+import gc
 import io
 import json
 import math
@@ -16,6 +18,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from rlkatas.cli import experiments, inspecting, watching
+from rlkatas.cli.arguments import progress_bar
 from rlkatas.cli.reply import BAD_INPUT, INTERRUPTED, Reply, Session
 from rlkatas_registry import Registry, RlkatasError, RlkatasWarning
 
@@ -38,6 +41,9 @@ Begin with `rlkatas train taxi q-learning` or `rlkatas dojo start katas`."""
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line, and exit."""
+    if arguments is None:  # the process is ours, and imports make many objects that stay
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     as_json = "--json" in arguments and "--help" not in arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -68,7 +74,8 @@ def _run(arguments: list[str], as_json: bool) -> tuple[str, int]:
         if isinstance(reply.text, Iterator):
             sys.stdout.writelines(reply.text)
             return "", reply.status
-        return _fitted(reply.text), reply.status
+        with progress_bar():  # a result computes its figures as it is printed
+            return _fitted(reply.text), reply.status
     except BrokenPipeError:
         raise
     except (KeyboardInterrupt, typer.Abort):

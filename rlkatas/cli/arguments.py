@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from rlkatas.base.files import destination
 from rlkatas.base.options import MAX_STEPS, Progress, StepLimit
+from rlkatas.base.progress import reporting_to
 from rlkatas_registry import RlkatasError
 
 Env = Annotated[str, Argument(metavar="ENV", help="An environment: see `rlkatas list`.")]
@@ -85,16 +87,23 @@ def check_output(path: Path | None, suffixes: Sequence[str]) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
-    """A bar on a terminal, and nothing in a pipe."""
+    """A bar on a terminal from the first report on, and nothing in a pipe."""
     if not (sys.stderr.isatty() and sys.stdout.isatty()):
         yield None
         return
-    from rich import console, progress
+    with ExitStack() as stack:
 
-    parts = progress.SpinnerColumn(), progress.BarColumn(24), progress.TimeElapsedColumn()
-    terminal = console.Console(stderr=True)
-    with progress.Progress(*parts, "{task.description}", console=terminal, transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda what, done, total: bar.update(
-            task, description=f"{done:,} of {total:,} {what}", completed=done, total=total
-        )
+        @cache
+        def started() -> Any:
+            from rich import console, progress
+
+            parts = progress.SpinnerColumn(), progress.BarColumn(24), progress.TimeElapsedColumn()
+            terminal = console.Console(stderr=True)
+            bar = progress.Progress(*parts, "{task.description}", console=terminal, transient=True)
+            return partial(stack.enter_context(bar).update, bar.add_task("", total=None))
+
+        def show(what: str, done: int, total: int) -> None:
+            started()(description=f"{done:,} of {total:,} {what}", completed=done, total=total)
+
+        with reporting_to(show):
+            yield show

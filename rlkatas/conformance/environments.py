@@ -28,7 +28,7 @@ def environment_failures(
     name = recipe.name
     try:
         with watching_global_randomness() as used:
-            table = tabulate(recipe.environment(), name, recipe.params, "python")
+            table = tabulate(recipe.environment(), name, recipe.params)
         if used:
             yield Failure(
                 name, "global-randomness", "rules that draw nothing", f"a draw from {used[0]}"
@@ -71,7 +71,7 @@ def _repeatable(recipe: Recipe, table: Table) -> Iterator[Failure]:
                 yield failure_at(table.name, env, row, "repeatable", expected, in_words(again))
                 return
     for asked in (env, recipe.environment()):
-        if failure := _departure(table, tabulate(asked, table.name, {}, "python"), "repeatable"):
+        if failure := _departure(table, tabulate(asked, table.name, {}), "repeatable"):
             yield failure
             return
 

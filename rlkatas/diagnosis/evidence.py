@@ -21,7 +21,7 @@ from rlkatas_registry import Agent
 
 def favoured_at(table: Table, gamma: float, mistakes: Mistakes) -> tuple[Flags, Flags]:
     """The mistakes that are right at this gamma: by beating the better action, and by a tie."""
-    q = table.action_values(optimum(table, gamma)[0], gamma)[mistakes.states]
+    q = table.action_values(optimum(table, gamma).values, gamma)[mistakes.states]
     each, best = np.arange(len(q)), best_of(q)
     is_finite = np.isfinite(best)
     least = best - TIE * np.abs(np.where(is_finite, best, 0.0))
@@ -37,7 +37,7 @@ def noise_behind(run: Run, alpha: float, mistakes: Mistakes) -> float | None:
     That is the whole story only once it has had time to forget where it began.
     """
     table, states = run.table, mistakes.states
-    values = optimum(table, table.gamma)[0]
+    values = optimum(table, table.gamma).values
     if table.deterministic or not np.isfinite(values[table.start_state]).all():
         return None
     q = table.action_values(values, table.gamma)

@@ -14,8 +14,15 @@ from rlkatas.engines import machine_code
 from rlkatas.engines.errors import EngineError, NotCompilableError
 from rlkatas.engines.interpreted import Interpreted
 from rlkatas.engines.program import Program
+from rlkatas.engines.reuse import program_for
 from rlkatas.engines.scalar_code import is_scalar_code
-from rlkatas_registry import PluginCrashError, RlkatasError, RlkatasWarning, explain
+from rlkatas_registry import (
+    PluginCrashError,
+    RlkatasError,
+    RlkatasWarning,
+    explain,
+    says_compilable,
+)
 
 Mode = EngineChoice | Literal["plain"]
 """`plain` is Python on the plugin's own arrays. Every other mode must give what it gives."""
@@ -25,6 +32,7 @@ SLICE_SECONDS = 0.04  # short enough for progress bars and Ctrl-C
 FIRST_SLICE = 64
 USUAL_PACE = 1e-6  # seconds for an interpreted step
 
+_proofs: dict[str, bool] = {}
 # For each plugin class: the seconds and the steps interpreted so far in this process.
 _interpreted: WeakKeyDictionary[type, tuple[float, int]] = WeakKeyDictionary()
 
@@ -93,13 +101,17 @@ class Engine:
 
     @cached_property
     def _program(self) -> Program:
-        return Program(self._loop, self._plugin)
+        return program_for(self._loop, self._plugin)
 
     @cached_property
     def _is_scalar_code(self) -> bool:
         if self._calls is None or self._mode == "plain":
             return False
-        return is_scalar_code(self._program, self._calls)
+        if not says_compilable(type(self._plugin)):  # then nothing else needs its key
+            return is_scalar_code(self._program, self._calls)
+        if self._program.key not in _proofs:
+            _proofs[self._program.key] = is_scalar_code(self._program, self._calls)
+        return _proofs[self._program.key]
 
     @cached_property
     def _interpreter(self) -> Interpreted:
@@ -125,7 +137,7 @@ class Engine:
         self._wants_to_compile = self._may_compile = False
         self.release()
         try:
-            self._compiled = machine_code.bind(self._program, arguments)
+            self._compiled = machine_code.bind(self._program, arguments, self._is_scalar_code)
         except NotCompilableError as reason:
             if self._mode == "compiled":
                 raise RlkatasError(f"{self._plugin_name} cannot be compiled: {reason}") from reason

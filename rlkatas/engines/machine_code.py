@@ -13,7 +13,7 @@ from rlkatas.engines.program import NUMBERS, Program
 from rlkatas_registry import says_compilable
 
 # What switching costs, in seconds. Compiling counts for half, since later runs load it for nothing.
-IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.5, 0.03, 0.9
+IMPORT_NUMBA, LOAD_FROM_CACHE, COMPILE = 0.25, 0.03, 0.9
 
 _loaded: dict[str, Callable[..., Any] | NotCompilableError] = {}
 
@@ -41,7 +41,7 @@ def pays(program: Program, seconds: float) -> bool:
     return seconds > first_use + COMPILE or cache.holds(program.key)
 
 
-def bind(program: Program, arguments: tuple[Any, ...]) -> Callable[..., int]:
+def bind(program: Program, arguments: tuple[Any, ...], is_scalar: bool) -> Callable[..., int]:
     """The loop as machine code, working on the program's plugin."""
     if not says_compilable(type(program.parts[0].owner)):
         raise NotCompilableError("its class does not say `compilable = True`.")
@@ -51,7 +51,7 @@ def bind(program: Program, arguments: tuple[Any, ...]) -> Callable[..., int]:
         try:
             from rlkatas.engines.compiling.compiler import compile_program
 
-            _loaded[program.key] = compile_program(program, arguments)
+            _loaded[program.key] = compile_program(program, arguments, is_scalar)
         except ImportError as error:
             raise NotCompilableError(f"numba does not import: {error}") from error
         except NotCompilableError as refusal:
@@ -68,6 +68,10 @@ def _call(
     done, values = entry(program.values(), arguments)
     for (owner, name), now in zip(assigned, values, strict=True):
         was = getattr(owner, name)
-        is_number = isinstance(was, NUMBERS) and now is not None
+        is_number = (
+            isinstance(was, NUMBERS)
+            and now is not None
+            and (now == was or isinstance(was, float) == isinstance(now, float))
+        )
         object.__setattr__(owner, name, type(was)(now) if is_number else now)
     return int(done)

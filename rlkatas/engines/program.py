@@ -1,12 +1,13 @@
 """The code and the data that a loop can reach in a plugin, found without importing numba."""
 
+import copy
 import dis
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -61,6 +62,29 @@ class Program:
 
     def values(self) -> tuple[Any, ...]:
         return tuple(getattr(owner, name) for owner, name in self.fields)
+
+    def moved_to(self, plugin: object) -> Self | None:
+        """The same program for another instance, if its attributes have the same types."""
+        owners: dict[int, Any] = {0: plugin}
+        for number, part in enumerate(self.parts):
+            owner = owners[number]
+            kinds = {name: _kind(getattr(owner, name, MISSING)) for name in part.fields}
+            is_alike = (
+                type(owner) is type(part.owner) and vars(owner).keys() <= vars(part.owner).keys()
+            )
+            if not is_alike or kinds != part.fields or part.unusable:
+                return None
+            for name, other in part.helpers.items():
+                if owners.setdefault(other, getattr(owner, name, None)) is not getattr(
+                    owner, name, None
+                ):
+                    return None
+        if len(set(map(id, owners.values()))) < len(owners):
+            return None
+        moved = copy.copy(self)
+        moved.parts = [replace(part, owner=owners[n]) for n, part in enumerate(self.parts)]
+        vars(moved).pop("fields", None)
+        return moved
 
     def _sort(self, part: Part, name: str) -> None:
         value = (
@@ -171,4 +195,6 @@ def _kind(value: object) -> str | None:
     if isinstance(value, NUMBERS):
         dtype = np.asarray(value).dtype
         return str(dtype) if dtype.kind in "bi" or dtype == np.float64 else None
+    if isinstance(value, str):
+        return "str"
     return "None" if value is None else "rng" if isinstance(value, np.random.Generator) else None

@@ -1,5 +1,6 @@
 """An agent with its random streams: new, or brought back from a file."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,8 +27,8 @@ class SeededAgent:
     """By id, the attributes that the agent and its helper objects began with."""
     episodes_before: int = 0
     loaded_from: Path | None = None
-    reached_goal: bool | None = False
-    """Whether it did in the episodes before, if that is known."""
+    best_ending: float = -math.inf
+    """The highest reward with which one of those episodes terminated; inf if that is unknown."""
 
     def settings(self) -> dict[str, Any]:
         """Every parameter's value: as given, as the agent derived it, or by default."""

@@ -14,6 +14,7 @@ from rlkatas.runner.run import Run, policy_of
 from rlkatas.runner.snapshots import Snapshot
 from rlkatas.solver.goals import chance_of_goal, goals
 from rlkatas.solver.scores import Score, best_policy
+from rlkatas.solver.sizes import is_small
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent
 
@@ -81,7 +82,7 @@ class Monitor:
         table, steps = self.run.table, self.run.steps
         if table.deterministic:
             return steps + max(steps // 10, table.n_rows // 4, 100)
-        return steps + max(steps // 10, table.n_transitions, 1000)
+        return steps + max(steps // 10, table.n_transitions * (1 if is_small(table) else 10), 1000)
 
     def next_look(self) -> int:
         """The step at which to look for the optimum next, so as to date it to within a tenth."""

@@ -104,7 +104,10 @@ class _Packer:
         }
 
     def _pack_array(self, array: Any, is_remade: bool, name: str | None) -> Any:
-        is_a_view = array.base is not None and id(array.base) in self._numbers
+        is_a_view = array.base is not None and (
+            id(array.base) in self._numbers
+            or any(np.may_share_memory(array, other) for other in self.arrays.values())
+        )
         if is_a_view and not (is_remade and name):
             raise TypeError  # it would come back as a copy, and writes to it would be lost
         if name:

@@ -72,7 +72,7 @@ class Saved:
                 int(about["episodes"]),
                 self.path.resolve(),
             )
-            seeded.reached_goal = about.get("reached_goal")
+            seeded.best_ending = float(about.get("best_ending", "inf"))
         except RlkatasError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError) as error:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Floats, Policy
 from rlkatas.base.files import PathLike, destination, replacing
+from rlkatas.runner.run import History
 from rlkatas.runner.seeded_agent import SeededAgent
 from rlkatas.saving.attributes import take_apart
 from rlkatas.tables.table import Table
@@ -19,19 +20,20 @@ PREFIX = "agent."  # of the arrays that are the agent's attributes
 
 
 def save_agent(
-    path: PathLike, table: Table, seeded: SeededAgent, policy: Policy, episodes: int, goals: int
+    path: PathLike, table: Table, seeded: SeededAgent, policy: Policy, history: History
 ) -> None:
     """The policy, and all that it takes to go on training."""
     arrays, data, unsaved = take_apart(seeded)
     if unsaved:
         warnings.warn(f"{path} gets the policy, but {why_unsaved(unsaved[0])}", RlkatasWarning, 3)
     params, unsaved_params = _split(seeded.recipe.params)
+    endings = table.reward[history.endings[history.terminated]]
     about = {
         "agent": seeded.recipe.name,
         "agent_params": params,
         "seed": seeded.seed,
-        "episodes": seeded.episodes_before + episodes,
-        "reached_goal": goals > 0 or seeded.reached_goal,
+        "episodes": seeded.episodes_before + len(history),
+        "best_ending": repr(float(endings.max(initial=seeded.best_ending))),
         "streams": [rng.bit_generator.state for rng in (seeded.env_rng, seeded.agent_rng)],
         "data": data,
         "unsaved": unsaved,

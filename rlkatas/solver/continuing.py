@@ -19,7 +19,7 @@ def episode_length(table: Table) -> int | None:
     if table.gamma == 1:
         return None
     if table.terminated.any():
-        chain = table.following(optimum(table, table.gamma)[1])
+        chain = table.following(optimum(table, table.gamma).policy)
         if not (graph.reachable(chain) & graph.never_ends(chain)).any():
             return None
     steps = graph.steps_from_start(table)

@@ -5,29 +5,43 @@ a sum of the ways out of s. No probability is ever subtracted, so the values kee
 however long the episodes are.
 """
 
+import math
+
 import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Ints
-from rlkatas_registry import RlkatasError
+from rlkatas.base.progress import report
+from rlkatas.tables.table import Table
 
 FEW_STATES = 24
-MOST_EDGES = 60_000_000  # removing a state joins its neighbours, so edges can multiply
+MOST_EDGES = 40_000_000  # removing a state joins its neighbours, so edges can multiply
+MOST_DENSE = 5_000  # states
+SWEEPS_PER_ROUND = 40  # what a round costs for each edge, beside a sweep
 
 
-class IllConditionedError(RlkatasError):
-    """The values cannot be found to the promised accuracy."""
-
-
-def eliminate(tail: Ints, head: Ints, weight: Floats, ending: Floats, reward: Floats) -> Floats:
-    """Each state's value. P[tail, head] = weight, and `ending` is what each row lacks of 1."""
+def eliminate(chain: Table, gamma: float, effort: float = math.inf) -> Floats | None:
+    """Each state's value, or None if that takes more memory, or longer than `effort` sweeps."""
+    goes_on = ~chain.terminated
+    ending = 1 - gamma + gamma * chain.by_row(np.add, chain.weight * chain.terminated)
+    tail, head = chain.state[goes_on].astype(np.int64), chain.next_state[goes_on].astype(np.int64)
+    work = effort * chain.n_transitions / SWEEPS_PER_ROUND
     with np.errstate(all="ignore"):  # a value beyond the range of floats is not finite
-        return _sparse(tail.astype(np.int64), head.astype(np.int64), weight, ending, reward)
+        return _sparse(
+            tail, head, gamma * chain.weight[goes_on], ending, chain.expected_reward, work
+        )
 
 
-def _sparse(tail: Ints, head: Ints, weight: Floats, ending: Floats, reward: Floats) -> Floats:
-    """Remove many states at once, no two of them neighbours, until the rest are dense."""
-    rounds = []
-    while (n := len(reward)) > FEW_STATES and 10 * len(tail) < n * n:
+def _sparse(
+    tail: Ints, head: Ints, weight: Floats, ending: Floats, reward: Floats, work: float
+) -> Floats | None:
+    """Remove many states at once, no two of them neighbours, until the rest are dense.
+
+    P[tail, head] = weight, and `ending` is what each row lacks of 1.
+    """
+    rounds, total = [], len(reward)
+    while (n := len(reward)) > FEW_STATES and len(tail) * (10 if n < 200 else 100) < n * n:
+        if n > 10_000:
+            report("states eliminated", total - n, total)
         moves = tail != head
         pairs, merged = np.unique(tail[moves] * n + head[moves], return_inverse=True)
         tail, head = np.divmod(pairs, n)
@@ -43,11 +57,9 @@ def _sparse(tail: Ints, head: Ints, weight: Floats, ending: Floats, reward: Floa
         via = head[into]
         ending = ending + np.bincount(tail[into], weight[into] * ending[via], n)
         reward = reward + np.bincount(tail[into], weight[into] * reward[via], n)
-        if len(tail) + degree[via].sum() > MOST_EDGES:
-            raise IllConditionedError(
-                "Episodes last so long that iterating cannot find the values accurately, and the "
-                "table is too large to solve directly. Use a lower --gamma."
-            )
+        work -= (edges := len(tail) + int(degree[via].sum()))
+        if edges > MOST_EDGES or work < 0:
+            return None
         first = np.repeat(into, degree[via])  # each edge in, joined to each edge out
         second = np.repeat(degree.cumsum()[via] - degree[via].cumsum(), degree[via])
         second += np.arange(len(first))
@@ -57,6 +69,8 @@ def _sparse(tail: Ints, head: Ints, weight: Floats, ending: Floats, reward: Floa
         weight = np.append(weight[kept], weight[first] * weight[second])
         ending, reward = ending[~removed], reward[~removed]
 
+    if n > MOST_DENSE or n**3 / 2000 > work:
+        return None
     matrix = np.bincount(tail * n + head, weight, n * n).reshape(n, n)
     values = _dense(np.column_stack([matrix, ending, reward]))[:, 0] if n else reward
     for removed, reward, tail, head, weight in reversed(rounds):

@@ -4,13 +4,19 @@ import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Policy
 from rlkatas.solver import graph
-from rlkatas.solver.elimination import eliminate
+from rlkatas.solver.accuracy import ACCURACY
 from rlkatas.solver.horizon import values_within
+from rlkatas.solver.linear import chain_values
+from rlkatas.tables.cutting import restricted
 from rlkatas.tables.table import Table
 
 
 def evaluate_policy(
-    table: Table, policy: Policy, gamma: float = 1.0, steps: int | None = None
+    table: Table,
+    policy: Policy,
+    gamma: float = 1.0,
+    steps: int | None = None,
+    accuracy: float = ACCURACY,
 ) -> Floats:
     """Each state's expected return under the policy, within `steps` or without limit.
 
@@ -19,7 +25,11 @@ def evaluate_policy(
     chain = table.following(policy)
     if chain.deterministic:
         return _by_doubling(chain, gamma, steps)
-    return _by_linear_solve(chain, gamma) if steps is None else values_within(chain, steps, gamma)
+    return (
+        _by_linear_solve(chain, gamma, accuracy)
+        if steps is None
+        else values_within(chain, steps, gamma)
+    )
 
 
 def _by_doubling(chain: Table, gamma: float, steps: int | None) -> Floats:
@@ -37,23 +47,27 @@ def _by_doubling(chain: Table, gamma: float, steps: int | None) -> Floats:
             total, weight, end = total + weight * total[end], weight * weight[end], end[end]
     walked = 1
     while weight.any() and (gamma < 1 or walked < chain.n_states):
-        gains, losses = gains | gains[end], losses | losses[end]
+        if gamma == 1:
+            gains, losses = gains | gains[end], losses | losses[end]
         total, weight, end = total + weight * total[end], weight * weight[end], end[end]
         walked *= 2
     looping = weight > 0  # each of these walks has ended on its cycle
     return _without_bound(total, looping & gains[end], looping & losses[end])
 
 
-def _by_linear_solve(chain: Table, gamma: float) -> Floats:
+def _by_linear_solve(chain: Table, gamma: float, accuracy: float) -> Floats:
     """Solve v = r + gamma P v over the states that play leaves in the end."""
-    reward = chain.expected_reward
-    trapped = graph.end_components(chain, np.full(chain.n_states, gamma == 1))
-    gains = graph.can_reach(chain, trapped & (reward > 0))
-    losses = graph.can_reach(chain, trapped & (reward < 0))
-    goes_on = ~(chain.terminated | trapped[chain.state])
-    ending = 1 - gamma + gamma * chain.by_row(np.add, chain.probability * ~goes_on)
-    edges = chain.state[goes_on], chain.next_state[goes_on], gamma * chain.probability[goes_on]
-    return _without_bound(eliminate(*edges, ending, reward), gains, losses)
+    if (
+        gamma < 1
+        or not (trapped := graph.end_components(chain, np.ones(chain.n_states, bool))).any()
+    ):
+        return chain_values(chain, gamma, accuracy)
+    gains = graph.can_reach(chain, trapped & (chain.expected_reward > 0))
+    losses = graph.can_reach(chain, trapped & (chain.expected_reward < 0))
+    values, passing = np.zeros(chain.n_states), ~(trapped | gains | losses)
+    if passing.any():
+        values[passing] = chain_values(restricted(chain, passing, values), gamma, accuracy)
+    return _without_bound(values, gains, losses)
 
 
 def _without_bound(values: Floats, gains: Flags, losses: Flags) -> Floats:

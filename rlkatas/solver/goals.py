@@ -23,7 +23,10 @@ def goals(table: Table) -> Flags:
     chosen = (policy[:, None] == np.arange(table.n_actions)).ravel()
     met = table.spread(chosen) & graph.reachable(table.following(policy))[table.state]
     endings = np.flatnonzero(met & table.terminated)
-    rewards, values = table.reward[endings], optimum(table, table.gamma)[0][table.state[endings]]
+    rewards, values = (
+        table.reward[endings],
+        optimum(table, table.gamma).values[table.state[endings]],
+    )
     with np.errstate(invalid="ignore"):
         welcome = rewards[rewards >= values - np.abs(values) / 2]
     welcome = welcome[welcome > 0] if (welcome > 0).any() else welcome

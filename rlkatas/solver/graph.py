@@ -3,9 +3,22 @@
 import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Ints
-from rlkatas.tables.table import Table
+from rlkatas.engines.kernels import compiled
+from rlkatas.solver import searches
+from rlkatas.solver.sizes import is_small, uses_numba
+from rlkatas.tables.table import Table, per_table
 
 SMALL = 30_000_000  # nodes x edges: below this, sweeping in numpy is quicker than importing scipy
+
+_breadth_first = compiled(searches.breadth_first)
+_strong_components = compiled(searches.strong_components)
+
+
+def _is_compiled(table: Table) -> bool:
+    """A maze has no other use for numba, so it must be large to repay the import."""
+    return uses_numba(table) and (
+        table.n_transitions > 1_000_000 or not table.deterministic or table.gamma < 1
+    )
 
 
 def distances(n: int, tail: Ints, head: Ints, cost: Floats | None = None) -> Floats:
@@ -31,6 +44,8 @@ def distances_to(
     edges = goal | (~table.terminated & (table.next_state != table.state))
     if usable is not None:
         edges &= usable
+    if cost is None and _is_compiled(table):
+        return _breadth_first(table.indptr, table.n_actions, table.next_state, edges, goal & edges)
     head = table.next_state[edges]
     head[goal[edges]] = table.n_states
     cost = None if cost is None else cost[edges]
@@ -67,17 +82,57 @@ def best_endings(table: Table) -> Flags:
     return endings & best
 
 
+def components(table: Table, edges: Flags) -> Ints:
+    """A number for each state's strongly connected component, along these transitions."""
+    if _is_compiled(table) or (is_small(table) and table.n_transitions < 20_000):
+        search = _strong_components if _is_compiled(table) else searches.strong_components
+        return search(table.indptr, table.n_actions, table.next_state, edges)
+    ends = table.state[edges], table.next_state[edges]
+    if is_small(table):  # it has many parallel edges, so search a table that has none
+        linked = np.zeros((table.n_states, table.n_states), bool)
+        linked[ends] = True
+        indptr, heads = np.append(0, linked.sum(axis=1).cumsum()), linked.nonzero()[1]
+        return searches.strong_components(indptr, 1, heads, np.ones(len(heads), bool))
+    from scipy.sparse import coo_array, csgraph
+
+    graph = coo_array((np.ones(len(ends[0])), ends), shape=(table.n_states, table.n_states))
+    found: Ints = csgraph.connected_components(graph, connection="strong")[1]
+    return found
+
+
+@per_table
+def all_components(table: Table) -> Ints:
+    return components(table, ~table.terminated)
+
+
+@per_table
+def is_acyclic(table: Table) -> bool:
+    """Whether no state can be met twice."""
+    stays = (table.next_state == table.state) & ~table.terminated
+    return not stays.any() and bool(all_components(table).max() == table.n_states - 1)
+
+
+def outward_order(table: Table) -> Ints:
+    """The states, each after the components that it leads to, and nearest the best reward first."""
+    if not table.terminated.any() and np.count_nonzero(table.expected_reward) > table.n_rows / 10:
+        return np.arange(table.n_states)  # rewards are everywhere, so no direction is outward
+    component = all_components(table).astype(np.int64)
+    if component.max() == table.n_states - 1:
+        return np.argsort(component)
+    prizes = table.reward == table.reward_range[1]
+    steps = distances_to(table, prizes if prizes.mean() < 0.1 else table.terminated)
+    return np.argsort(
+        component * (table.n_states + 2) + np.minimum(steps, table.n_states + 1).astype(np.int64),
+        kind="stable",
+    )
+
+
 def end_components(table: Table, rows: Flags) -> Flags:
     """Those of the rows among which play can go on for ever (the end components)."""
-    rows = rows & ~table.by_row(np.logical_or, table.terminated)
+    rows = rows & ~table.any_by_row(table.terminated)
     while rows.any():
-        from scipy.sparse import coo_array, csgraph
-
-        edges = table.spread(rows) & (table.state != table.next_state)
-        ends = table.state[edges], table.next_state[edges]
-        graph = coo_array((np.ones(len(ends[0])), ends), shape=(table.n_states, table.n_states))
-        _, component = csgraph.connected_components(graph, connection="strong")
-        leaves = table.by_row(np.logical_or, component[table.state] != component[table.next_state])
+        component = components(table, table.spread(rows))
+        leaves = table.any_by_row(component[table.state] != component[table.next_state])
         if table.n_actions == 1:  # with no choice, one way out spoils the whole component
             return rows & ~np.isin(component, component[leaves])
         if not (rows & leaves).any():
@@ -86,23 +141,24 @@ def end_components(table: Table, rows: Flags) -> Flags:
     return rows
 
 
-def heading_for(table: Table, goal: Flags, rows: Flags) -> tuple[Ints, Flags]:
+def heading_for(
+    table: Table, goal: Flags, rows: Flags, distance: Floats | None = None
+) -> tuple[Ints, Flags]:
     """A policy, within `rows`, that can always get nearer the goal; and where there is one."""
-    distance = distances_to(table, goal, table.spread(rows))
-    after = distance.astype(np.float32)[table.next_state]
-    after[table.terminated] = np.inf
-    after[goal] = 0
-    nearer = after < distance.astype(np.float32)[table.state]
-    chance = nearer if table.deterministic else table.mean_by_row(nearer.astype(np.float64))
+    distance = distances_to(table, goal, table.spread(rows)) if distance is None else distance
+    steps = distance.astype(np.float32)
+    nearer = goal | ((steps.take(table.next_state) < steps.take(table.state)) & ~table.terminated)
+    chance = nearer if table.deterministic else table.mean_by_row(nearer)
     merit = (chance * rows).reshape(table.n_states, table.n_actions)
     return merit.argmax(axis=1), np.isfinite(distance)
 
 
 def surely_reaching(table: Table, goal: Flags, rows: Flags) -> tuple[Ints, Flags]:
     """Like `heading_for`, but the policy risks no dead end: it arrives with probability 1."""
-    while True:
-        policy, arrives = heading_for(table, goal, rows)
-        risky = table.by_row(np.logical_or, ~goal & ~arrives[table.next_state])
-        if table.deterministic or not (rows & risky).any():
-            return policy, arrives
+    while not table.deterministic:
+        distance = distances_to(table, goal, table.spread(rows))
+        risky = table.any_by_row(np.isinf(distance).take(table.next_state) & ~goal)
+        if not (rows & risky).any():
+            return heading_for(table, goal, rows, distance)
         rows = rows & ~risky
+    return heading_for(table, goal, rows)

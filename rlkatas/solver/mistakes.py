@@ -131,7 +131,7 @@ def _regret(score: Score, better: Ints, states: Ints, loops: Flags) -> tuple[Flo
             else np.zeros(table.n_states)
         )
     else:
-        values = optimum(table, table.gamma)[0]
+        values = optimum(table, table.gamma).values
     q = table.action_values(values, table.gamma)[states]
     best = q[np.arange(len(states)), better[states], None]
     rounding = TOLERANCE * np.abs(np.where(np.isfinite(best), best, 0.0))

@@ -29,13 +29,19 @@ def as_policy(table: Table, array: ArrayLike, source: str, values_too: bool = Fa
             f"{source} has shape {found.shape}, but {table.title} needs {shape} for states x "
             f"actions, or {shape[:1]} for an action per state.{turned}"
         )
-    if (gaps := np.argwhere(np.isnan(found))).size:
+    if found.dtype.kind == "f" and (gaps := np.argwhere(np.isnan(found))).size:
         raise RlkatasError(
             f"{source} holds NaN, first in {table.describe(gaps[0][0])}. Look for a learning "
             "rate above 1 or a division by zero, and train it again."
         )
     if found.ndim == 1:
-        if (wrong := np.flatnonzero(~np.isin(found, range(table.n_actions)))).size:
+        if (
+            wrong := np.flatnonzero(
+                (found < 0)
+                | (found >= table.n_actions)
+                | (found != found.round() if found.dtype.kind == "f" else False)
+            )
+        ).size:
             raise RlkatasError(
                 f"{source} has the action {found[wrong[0]]} in {table.describe(wrong[0])}, but "
                 f"the actions are 0 to {table.n_actions - 1}."

@@ -9,8 +9,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Flags, Ints
 from rlkatas.solver import graph
-from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.improvement import improve
+from rlkatas.solver.improvement import LookAhead, evaluate, improve
 from rlkatas.tables.table import Table, per_table
 
 
@@ -18,7 +17,7 @@ from rlkatas.tables.table import Table, per_table
 def resting_rows(table: Table, gamma: float) -> Flags:
     """The actions among which play can go on for ever for nothing, which counts as ending."""
     free = table.expected_reward == 0
-    return graph.end_components(table, free) if gamma == 1 else np.zeros_like(free)
+    return graph.end_components(table, free) if gamma == 1 and free.any() else np.zeros_like(free)
 
 
 def proper_policy(table: Table, gamma: float) -> Ints:
@@ -52,6 +51,10 @@ def _gains_for_ever(table: Table) -> Flags:
     endless = np.zeros(table.n_states, bool)
     if table.max_step_reward <= 0:
         return endless
+    if not (
+        graph.end_components(table, np.ones(table.n_rows, bool)) & (table.expected_reward > 0)
+    ).any():
+        return endless
     ends, stop = table.indptr[table.n_actions :: table.n_actions], table.n_actions
     sizes = np.insert(np.diff(table.indptr).reshape(table.n_states, -1), stop, 1, axis=1)
     stoppable = replace(
@@ -64,9 +67,9 @@ def _gains_for_ever(table: Table) -> Flags:
         terminated=np.insert(table.terminated, ends, True),
         penalty=np.insert(table.penalty, ends, False),
     )
-    policy = np.full(table.n_states, stop)
+    policy, look_ahead = np.full(table.n_states, stop), LookAhead(stoppable, 1.0)
     while True:
-        values = evaluate_policy(stoppable, policy)
+        values = evaluate(stoppable, policy, 1.0)
         if not np.isfinite(values).all():
             endless |= graph.can_reach(table, ~np.isfinite(values))
             policy[endless] = stop
@@ -74,4 +77,4 @@ def _gains_for_ever(table: Table) -> Flags:
         improved = np.where(endless, stop, improve(stoppable, values, policy, 1.0))
         if (improved == policy).all():
             return endless
-        policy = improved
+        policy = np.where(endless, stop, look_ahead(values, improved))

@@ -4,17 +4,19 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from rlkatas.base.arrays import Floats, Ints, Policy
 from rlkatas.base.wording import count, number, percent, significant
 from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.limited import best_return
+from rlkatas.solver.limited import best_return, is_costly
 from rlkatas.solver.optimal import optimum
 from rlkatas.tables.table import Table, per_table
 
 TOLERANCE = 1e-9  # of the task's scale
+LEFT_OUT = "Returns within the step limit are left out: on a table this large they take minutes."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +73,16 @@ class Score:
     def optimal(self) -> bool:
         if self.optimal_value is None:
             return self.has_the_best_return
-        return self.has_the_best_value and not self.is_too_slow
+        return not self._starts_badly and self.has_the_best_value and not self.is_too_slow
+
+    @property
+    def _starts_badly(self) -> bool:
+        """Whether its first step alone loses too much, which spares most policies an evaluation."""
+        if self.policy.ndim == 2 or "value" in vars(self):
+            return False
+        losses, starts = _first_losses(self.table), self.table.start_state
+        lost = losses[np.arange(len(starts)), self.policy[starts]].sum()
+        return bool(lost > 100 * TOLERANCE * scale(self.table))
 
     @property
     def has_the_best_value(self) -> bool:
@@ -94,11 +105,12 @@ class Score:
     def __repr__(self) -> str:
         table = self.table
         within = f"Within {count(table.max_steps, 'step')}" if table.max_steps else "With no limit"
-        returns = _out_of(self.greedy_return, self.optimal_return)
         if self.best is None:
             return "At gamma 1 and with no step limit, the return has no bound. Give a --gamma."
         if self.optimal_value is None:
-            return f"The policy {returns} {within.lower()}{self._verdict()}"
+            return (
+                f"The policy {_out_of(self.objective, self.best)} {within.lower()}{self._verdict()}"
+            )
         if self.value is None:
             lines = [f"The policy can loop for ever, so it has no finite value. The best is "
                      f"{number(self.best)}."]  # fmt: skip
@@ -106,6 +118,9 @@ class Score:
             at_gamma = f" at gamma {number(table.gamma, 12)}" if table.gamma < 1 else ""
             headline = f"The policy {_out_of(self.value, self.best)}{at_gamma}{self._verdict()}"
             lines = [headline]
+        if is_costly(table):
+            return "\n".join([*lines, LEFT_OUT])
+        returns = _out_of(self.greedy_return, self.optimal_return)
         is_finite = self.greedy_return is not None and self.optimal_return is not None
         if is_finite and returns != _out_of(self.value, self.best):
             lines.append(f"{within}{', undiscounted,' if table.gamma < 1 else ''} it {returns}.")
@@ -125,7 +140,7 @@ class Score:
 @per_table
 def optimal_value(table: Table) -> float | None:
     """The best value of the start. At gamma 1, a task that never ends may have none."""
-    return finite(table.from_start(optimum(table, table.gamma)[0]))
+    return finite(table.from_start(optimum(table, table.gamma).values))
 
 
 def best_score(table: Table) -> Score:
@@ -137,8 +152,8 @@ def best_score(table: Table) -> Score:
 def best_policy(table: Table) -> Ints:
     """The solver's policy. If the task has no value, a discount stands in for its step limit."""
     if optimal_value(table) is not None:
-        return optimum(table, table.gamma)[1]
-    policies = (optimum(table, gamma)[1] for gamma in stand_in_gammas(table))
+        return optimum(table, table.gamma).policy
+    policies = (optimum(table, gamma).policy for gamma in stand_in_gammas(table))
     return max(policies, key=lambda policy: Score(table, policy).earned)
 
 
@@ -154,9 +169,24 @@ def scale(table: Table) -> float:
 
     Rounding errors grow with this figure, and not with the rewards that are out of reach.
     """
-    if table.expected_reward.min() >= 0 or table.expected_reward.max() <= 0:
+    if table.mean_reward_range[0] >= 0 or table.mean_reward_range[1] <= 0:
         return abs(optimal_value(table) or 0.0)
     return table.from_start(evaluate_policy(_unsigned(table), best_policy(table), table.gamma))
+
+
+@per_table
+def _first_losses(table: Table) -> Floats:
+    """Starts x actions: what each first action loses, weighed by the start's probability."""
+    values, starts = optimum(table, table.gamma).values, table.start_state
+    q = table.action_values(values, table.gamma)[starts]
+    return np.asarray(table.start_probability[:, None] * (values[starts, None] - q))
+
+
+def limited_figures(result: Any, *names: str) -> dict[str, Any]:
+    """Those of a result's figures that count the step limit, for its JSON."""
+    if is_costly(result.table):
+        return dict.fromkeys(names) | {"left_out": names}
+    return {name: getattr(result, name) for name in names}
 
 
 def finite(value: float) -> float | None:

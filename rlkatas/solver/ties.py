@@ -7,8 +7,10 @@ import numpy as np
 from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.solver import graph
 from rlkatas.solver.horizon import best_of
-from rlkatas.solver.improvement import policy_iteration, rounding
+from rlkatas.solver.improvement import rounding
+from rlkatas.solver.methods import best_method, solve_by
 from rlkatas.solver.proper import resting_rows
+from rlkatas.tables.cutting import without_rows
 from rlkatas.tables.table import Table
 
 
@@ -39,8 +41,9 @@ def greedy_policy(table: Table, values: Floats, gamma: float) -> Ints:
     tied = _tied(table, table.action_values(values, gamma), values)
     if tied.sum() == table.n_states:
         return arriving
-    clock = replace(table, reward=np.full(table.n_transitions, -1.0))
-    return policy_iteration(clock, arriving, 1.0, tied)[1]
+    clock = without_rows(replace(table, reward=np.full(table.n_transitions, -1.0)), ~tied)
+    steps, quickest = solve_by(best_method(clock, 1.0), clock, 1.0)
+    return arriving if quickest is None else np.where(np.isfinite(steps), quickest, arriving)
 
 
 def _tied(table: Table, q: Floats, values: Floats) -> Flags:

@@ -11,7 +11,7 @@ from rlkatas.runner.stopping import usual_length
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Job, bin_edges, forget_table, run_one
 from rlkatas.sweeps.standings import Standing
-from rlkatas.sweeps.store import Store, setting_key, table_key
+from rlkatas.sweeps.store import Store, code_key, setting_key, table_key
 
 LONG_RUN = 20_000_000  # steps
 
@@ -31,7 +31,10 @@ class Agenda:
         tables = dict.fromkeys(setting.table for setting in grid)
         table_keys = {table: table_key(table) for table in tables}
         bare = {table: replace(table, env=None) for table in tables}  # workers need no rules
-        self.keys = {s: setting_key(s, table_keys[s.table], length, engine) for s in grid}
+        codes = {agent: code_key(agent, engine) for agent in {s.agent.plugin for s in grid}}
+        self.keys = {
+            s: setting_key(s, table_keys[s.table], codes[s.agent.plugin], length) for s in grid
+        }
         missing = [
             (s, seed) for s in grid for seed in sorted(set(seeds) - store.seeds(self.keys[s]))
         ]
@@ -41,7 +44,14 @@ class Agenda:
             table, agent = setting.table, setting.agent
             left[agent.plugin] -= 1
             job = Job(
-                bare[table], table_keys[table], agent, seed, length, engine, left[agent.plugin]
+                bare[table],
+                table_keys[table],
+                agent,
+                codes[agent.plugin],
+                seed,
+                length,
+                engine,
+                left[agent.plugin],
             )
             self.jobs.append((setting, job))
 

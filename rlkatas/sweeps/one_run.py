@@ -9,6 +9,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Floats, Ints
 from rlkatas.base.options import EPISODES, EngineChoice, Length
+from rlkatas.engines import reuse
 from rlkatas.plugins.recipes import Recipe
 from rlkatas.runner.course import Course, Finished
 from rlkatas.runner.seeded_agent import seeded_agent
@@ -23,6 +24,7 @@ class Job:
     table: Table
     table_key: str
     agent: Recipe
+    code_key: str
     seed: int
     length: Length
     engine: EngineChoice
@@ -47,7 +49,10 @@ def run_one(job: Job) -> tuple[Record | str, list[str]]:
         _latest_table.clear()
     table = _latest_table.setdefault(job.table_key, job.table)
     course = Course(job.length, job.engine, dates_optimum=True, runs_after=job.runs_after)
-    with warnings.catch_warnings(record=True, action="always", category=RlkatasWarning) as caught:
+    with (
+        reuse.same_code(job.code_key),
+        warnings.catch_warnings(record=True, action="always", category=RlkatasWarning) as caught,
+    ):
         try:
             finished = course.run(table, partial(seeded_agent, job.agent, table, job.seed))
             outcome: Record | str = _record(finished, job.length)
@@ -77,6 +82,7 @@ def _record(finished: Finished, length: Length) -> Record:
 
 
 def forget_table() -> None:
+    reuse.forget()
     _latest_table.clear()
 
 

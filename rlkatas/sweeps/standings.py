@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from rlkatas.base.arrays import Floats, Ints
 from rlkatas.base.wording import significant
 from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.grid import Setting
+from rlkatas.sweeps.intervals import margin
 from rlkatas.sweeps.one_run import Record
 
 AVERAGED = (
@@ -41,7 +41,7 @@ class Standing:
             squares = squares[:, :bins] + record.curves[:, :bins] ** 2
         n = max(len(self.runs), 1)
         self.edges, self.curves = edges[: sums.shape[1] + 1], sums / n
-        self.bands: Floats = _margin(n) * np.sqrt(np.maximum(squares / n - self.curves**2, 0))
+        self.bands: Floats = margin(n) * np.sqrt(np.maximum(squares / n - self.curves**2, 0))
 
     def __getattr__(self, name: str) -> float | None:
         if name not in AVERAGED:
@@ -77,7 +77,7 @@ class Standing:
             return None, None
         if min(values) == max(values):
             return values[0], 0.0 if len(values) > 1 else None
-        return math.fsum(values) / len(values), _margin(len(values)) * float(np.std(values))
+        return math.fsum(values) / len(values), margin(len(values)) * float(np.std(values))
 
     def rank(self) -> tuple[float, ...]:
         """Nearest the optimum first; then the soonest there, then the shortest episodes.
@@ -112,13 +112,3 @@ class Standing:
             "optimal_return": self.optimal_return,
             "reached_optimum": self.reached_optimum,
         }
-
-
-@cache
-def _margin(n: int) -> float:
-    """Student's 95% interval for a mean of n, in standard deviations of the sample."""
-    if n < 2:
-        return 0.0
-    from scipy.special import stdtrit
-
-    return float(stdtrit(n - 1, 0.975)) / math.sqrt(n - 1)

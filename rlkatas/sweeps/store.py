@@ -3,7 +3,6 @@
 import json
 import os
 import sqlite3
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -74,16 +73,15 @@ def table_key(table: Table) -> str:
     return str(Digest(table.fingerprint, table.reward, table.penalty, table.max_steps, table.gamma))
 
 
-def setting_key(setting: Setting, of_table: str, length: object, engine: str) -> str:
+def code_key(agent: type, engine: str) -> str:
+    """Changes with the agent's code, the kit's version, or whether the agent may be compiled."""
+    may_compile = engine != "python" and can_compile(agent)
+    return str(Digest(agent, version("rlkatas"), np.__version__, may_compile))
+
+
+def setting_key(setting: Setting, of_table: str, of_code: str, length: object) -> str:
     """Changes with anything that could change a run's result, except its seed."""
     agent = setting.agent
-    may_compile = engine != "python" and can_compile(agent.plugin)
     paths = (value for value in agent.params.values() if isinstance(value, str | Path))
     files = [Path(path).read_bytes() for path in paths if os.path.isfile(path)]  # noqa: PTH113
-    kit = _version(), np.__version__, may_compile
-    return str(Digest(of_table, agent.plugin, sorted(agent.params.items()), files, length, kit))
-
-
-@cache
-def _version() -> str:
-    return version("rlkatas")
+    return str(Digest(of_table, of_code, sorted(agent.params.items()), files, repr(length)))

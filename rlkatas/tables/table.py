@@ -88,17 +88,41 @@ class Table:
         return np.repeat(np.arange(self.n_states, dtype=np.int32), per_state)
 
     @cached_property
+    def row_numbers(self) -> Ints:
+        """The row that owns each transition."""
+        return np.repeat(np.arange(self.n_rows, dtype=np.int32), np.diff(self.indptr))
+
+    @cached_property
+    def weight(self) -> Floats:
+        """The probabilities, scaled where a row's sum is further from 1 than rounding explains."""
+        if self.deterministic:
+            return np.ones(self.n_rows)
+        totals = self.by_row(np.add, self.probability)
+        is_exact = np.abs(totals - 1).max() <= 1e-15
+        return self.probability if is_exact else self.probability / self.spread(totals)
+
+    @cached_property
+    def reward_range(self) -> tuple[float, float]:
+        return float(self.reward.min()), float(self.reward.max())
+
+    @cached_property
+    def mean_reward_range(self) -> tuple[float, float]:
+        return float(self.expected_reward.min()), float(self.expected_reward.max())
+
+    @cached_property
     def expected_reward(self) -> Floats:
         """The mean reward of each row."""
         mean = self.mean_by_row(self.reward)
-        if not self.deterministic and self.reward.min() < 0 < self.reward.max():
+        if not self.deterministic and self.reward_range[0] < 0 < self.reward_range[1]:
             mean[np.abs(mean) <= CANCELLED * self.mean_by_row(np.abs(self.reward))] = 0.0
         return mean
 
     @cached_property
     def max_step_reward(self) -> float:
         """The highest reward of a step that does not end the episode."""
-        return float(self.reward.max(where=~self.terminated, initial=self.reward.min()))
+        if not self.terminated.any():
+            return self.reward_range[1]
+        return float(np.where(self.terminated, self.reward_range[0], self.reward).max())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -133,7 +157,7 @@ class Table:
     @cached_property
     def _published(self) -> Task:
         sizes = self.n_states, self.n_actions, self.n_transitions, self.max_steps
-        rewards = float(self.reward.min()), float(self.reward.max()), self.max_step_reward
+        rewards = *self.reward_range, self.max_step_reward
         return Task(*sizes, self.deterministic, *rewards, self.gamma)
 
     def starting_at(self, state: int) -> Table:
@@ -158,23 +182,40 @@ class Table:
         """Combine one value per transition into one per row."""
         return entries if self.deterministic else combine.reduceat(entries, self.indptr[:-1])
 
-    def mean_by_row(self, entries: Floats) -> Floats:
+    def any_by_row(self, entries: Flags) -> Flags:
+        """Whether the flag is set for any of each row's transitions."""
+        if self.deterministic:
+            return entries
+        found = np.zeros(self.n_rows, bool)
+        found[self.row_numbers[entries]] = True
+        return found
+
+    def mean_by_row(self, entries: Floats | Flags) -> Floats:
         """Each row's expectation of one value per transition."""
-        return entries if self.deterministic else self.by_row(np.add, self.probability * entries)
+        return (
+            np.asarray(entries, float)
+            if self.deterministic
+            else self.by_row(np.add, self.weight * entries)
+        )
 
     def spread(self, rows: NDArray[Scalar]) -> NDArray[Scalar]:
         """Repeat one value per row for each of its transitions."""
-        return rows.ravel() if self.deterministic else np.repeat(rows.ravel(), np.diff(self.indptr))
+        return rows.ravel() if self.deterministic else rows.take(self.row_numbers)
 
     def action_values(self, values: Floats, gamma: float = 1.0) -> Floats:
         """The Bellman backup, states x actions: the reward, plus the next value unless it ended."""
-        target = values[self.next_state]
-        target[self.terminated] = 0.0
-        with np.errstate(invalid="ignore"):
-            q = self.mean_by_row(target)
-        q *= gamma
+        q = self.next_values(values, gamma)
         q += self.expected_reward
         return q.reshape(self.n_states, self.n_actions)
+
+    def next_values(self, values: Floats, gamma: float) -> Floats:
+        """Each row's discounted mean of the next state's value, which is 0 after an ending."""
+        target = values.take(self.next_state)
+        target[self.terminated] = 0.0
+        with np.errstate(invalid="ignore"):
+            means = self.mean_by_row(target)
+        means *= gamma
+        return means
 
     def following(self, policy: Policy) -> Table:
         """The Markov chain of a policy: a table whose only action is to follow it."""
@@ -191,8 +232,8 @@ class Table:
         chain = replace(
             self,
             actions=("follow the policy",),
-            indptr=np.append(begins[opens_a_state], len(kept)),
-            probability=self.probability[kept] * np.repeat(shares, sizes),
+            indptr=np.append(begins[opens_a_state], len(kept)).astype(np.int32),
+            probability=self.weight[kept] * np.repeat(shares, sizes),
             next_state=self.next_state[kept],
             reward=self.reward[kept],
             terminated=self.terminated[kept],

@@ -11,6 +11,7 @@ import rlkatas
 from rlkatas import sweep, train
 from rlkatas.base import parallel
 from rlkatas.cli.arguments import grid
+from rlkatas.sweeps.intervals import margin
 from rlkatas.sweeps.store import Store
 from support import CORRIDOR, RLKATAS, ROOT, posix_only
 
@@ -181,3 +182,10 @@ def test_a_store_of_format_1_opens_whole(here):
     record = store.get("pinned", 7)
     store.close()
     assert record.figures["greedy_return"] == 100 and record.curves.shape == (4, 5)
+
+
+@pytest.mark.parametrize("n", [2, 3, 10, 31, 2000, 1_000_000])
+def test_the_intervals_are_students(n):
+    from scipy.special import stdtrit
+
+    assert margin(n) == pytest.approx(stdtrit(n - 1, 0.975) / np.sqrt(n - 1), rel=1e-6)

@@ -89,9 +89,7 @@ class Memory:
         self.steps, self.count = np.zeros((size, 5)), 0
 
     def add(self, state, action, reward, next_state, terminated):
-        self.steps[self.count % len(self.steps)] = np.array(
-            [state, action, reward, next_state, terminated]
-        )
+        self.steps[self.count % len(self.steps)] = state, action, reward, next_state, terminated
         self.count += 1
 
     @property

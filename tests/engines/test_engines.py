@@ -109,15 +109,14 @@ def test_small_floats_are_not_compiled_since_they_would_round_differently():
 
 
 @needs_numba
-def test_a_number_that_numba_would_round_is_refused():
+def test_a_whole_number_that_is_later_given_a_fraction_keeps_it():
     class Adding(QLearning):
         compilable, total = True, 0
 
         def end_episode(self):
             self.total += 0.5
 
-    with pytest.raises(RlkatasError, match=r"Begin it as 0\.0"):
-        train("hanoi", Adding, engine="compiled")
+    assert train("hanoi", Adding, episodes=3, engine="compiled").agent.total == 1.5
 
 
 @needs_numba

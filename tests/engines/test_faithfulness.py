@@ -89,6 +89,9 @@ def test_compiled_arithmetic_is_pythons():
     assert found_by(computing(formula), "compiled") == found_by(computing(formula), "python")
 
 
+def shifted_sum(n, _): x = np.ones(6); x[1:] += x[:-1]; return x[-1]  # fmt: skip  # noqa: E702
+
+
 DIFFERENT = {
     "negative power": lambda n, _: 2 ** (5 - n),
     "large power": lambda n, _: 3**n,
@@ -100,6 +103,9 @@ DIFFERENT = {
     "sum of bools": lambda n, small: (small[0] > 0) + (small[1] > 0),
     "log": lambda n, _: math.log(5 - n),
     "numpy's division": lambda n, small: 1.0 / (small[0] - 1),
+    "overlap": shifted_sum,
+    "round": lambda n, _: round(2.675 + n, 2),
+    "argsort": lambda n, small: np.argsort(small)[0],
     "global generator": lambda n, _: random.random() > 2,
 }
 

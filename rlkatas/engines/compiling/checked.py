@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import callconv, cgutils, cpu, lowering
+from numba.np import arrayobj
 
 from rlkatas.engines.errors import PythonDiffersError
 
@@ -45,6 +46,8 @@ class CheckedLowering(lowering.Lower):
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
         operation, builder = expr.immutable_fn if expr.op == "inplace_binop" else op, self.builder
         kinds = [types.unliteral(self.typeof(side.name)) for side in (expr.lhs, expr.rhs)]
+        if expr.op == "inplace_binop" and all(isinstance(kind, types.Array) for kind in kinds):
+            self._require_apart(expr, kinds)
         if not all(isinstance(kind, types.Integer | types.Float | types.Boolean) for kind in kinds):
             return super().lower_binop(resty, expr, op)
         is_whole = not any(isinstance(kind, types.Float) for kind in kinds)
@@ -95,6 +98,21 @@ class CheckedLowering(lowering.Lower):
         elif isinstance(item, types.Integer) and isinstance(given, types.Integer):
             self._require_fit(self._load(value_var, types.int64), item)
         return super().lower_setitem(target_var, index_var, value_var, signature)
+
+    def _require_apart(self, expr: Any, kinds: list[Any]) -> None:
+        """numpy copies an operand that overlaps the array being changed. numba does not."""
+        context, builder, extents = self.context, self.builder, []
+        for side, kind in zip((expr.lhs, expr.rhs), kinds, strict=True):
+            array = context.make_array(kind)(context, builder, self.loadvar(side.name))
+            sizes = (cgutils.unpack_tuple(builder, part) for part in (array.shape, array.strides))
+            extents += arrayobj.get_array_memory_extents(
+                context, builder, kind, array, *sizes, array.data
+            )
+        is_safe = builder.not_(arrayobj.extents_may_overlap(context, builder, *extents))
+        if all(kind.layout == "C" and kind.ndim == kinds[0].ndim for kind in kinds):
+            same = (builder.icmp_unsigned("==", extents[i], extents[i + 2]) for i in (0, 1))
+            is_safe = builder.or_(is_safe, builder.and_(*same))
+        self._require(is_safe, "an array is changed in place by a view of itself")
 
     def _load(self, variable: Any, kind: Any) -> Any:
         value = self.loadvar(variable.name)

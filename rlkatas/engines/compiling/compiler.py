@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -11,8 +10,8 @@ from typing import Any
 import numba
 from numba.extending import overload_attribute, overload_method
 
-from rlkatas.engines import cache
 from rlkatas.engines.compiling import library
+from rlkatas.engines.compiling.caching import compile_cached, load_quickly
 from rlkatas.engines.compiling.instance import Layout, borrow
 from rlkatas.engines.compiling.pipeline import Pipeline
 from rlkatas.engines.digest import is_library, names_in
@@ -34,41 +33,36 @@ def _entry(fields: Any, arguments: Any) -> Any:
     return done, _leave(plugin)
 
 
-def compile_program(program: Program, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+def compile_program(
+    program: Program, arguments: tuple[Any, ...], is_scalar: bool
+) -> Callable[..., Any]:
     """Machine code for `entry(fields, arguments)`, from the cache if it is there."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            layout, jit = Layout(program), _Jit()
-            for part, instance in zip(program.parts, layout.instances, strict=True):
-                for name, member in part.methods.items():
-                    jit.attach(type(instance), name, member)
-            scope = {
-                "_loop": jit.function(program.loop),
-                "_enter": layout.enter,
-                "_leave": layout.leave,
-            }
-            entry = FunctionType(_entry.__code__, globals() | scope)
-            return compile_cached(
-                entry, (layout.record, numba.typeof((0, *arguments))), program.key
-            )
-    except Exception as error:  # numba has many ways to refuse
-        raise NotCompilableError(_reason(program, error)) from error
+    fractional: set[str] = set()
+    while True:
+        known = len(fractional)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                layout, key = (
+                    Layout(program, fractional),
+                    "_".join([program.key, *sorted(fractional)]),
+                )
+                signature = layout.record, numba.typeof((0, *arguments))
+                found = is_scalar and load_quickly(
+                    FunctionType(_entry.__code__, globals()), signature, key
+                )
+                return found or compile_cached(_entry_for(program, layout), signature, key)
+        except Exception as error:  # numba has many ways to refuse
+            if len(fractional) == known:  # else the refusal has shown what to hold as a float
+                raise NotCompilableError(_reason(program, error)) from error
 
 
-def compile_cached(function: Any, signature: Any, key: str, **options: Any) -> Callable[..., Any]:
-    """numba's own cache misses edits to other files. A folder per key makes that harmless."""
-    function.__qualname__ = key
-    dispatcher = numba.njit(function, **options)
-    with cache.folder_for(key) as folder:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        if folder:
-            with suppress(RuntimeError):  # it cannot be written after all
-                dispatcher.enable_caching()
-        numba.config.CACHE_DIR = usual
-        dispatcher.compile(signature)
-    dispatcher.disable_compile()
-    compiled: Callable[..., Any] = dispatcher.get_overload(signature)
-    return compiled
+def _entry_for(program: Program, layout: Layout) -> FunctionType:
+    jit = _Jit()
+    for part, instance in zip(program.parts, layout.instances, strict=True):
+        for name, member in part.methods.items():
+            jit.attach(type(instance), name, member)
+    scope = {"_loop": jit.function(program.loop), "_enter": layout.enter, "_leave": layout.leave}
+    return FunctionType(_entry.__code__, globals() | scope)
 
 
 class _Jit:
@@ -139,6 +133,10 @@ def _reason(program: Program, error: Exception) -> str:
         r"No implementation of function Function\(<.*?(\w+)(?: at \w+)?'?>\)", cause
     ):
         cause = f"numba has no {call[1]} for these arguments"
+    elif "yield in a closure" in cause:
+        cause = "numba has no generator expressions. Put this one in square brackets"
+    elif "Resolution failure" in cause:
+        cause = "numba cannot make this call with these arguments"
     places = re.findall(r'File "(.*)", line (\d+)', after_last_stage)
     places = [(re.split(r"[/\\]", file)[-1], line) for file, line in places if "numba" not in file]
     where = " ({}, line {})".format(*places[0]) if places else ""

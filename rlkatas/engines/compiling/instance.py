@@ -8,6 +8,7 @@ keeps the arrays alive during a call, so they are borrowed, unless the code repl
 from typing import Any
 
 import numba
+import numpy as np
 from numba import extending, types
 from numba.core import cgutils, imputils
 from numba.core.typing.templates import AttributeTemplate
@@ -18,19 +19,27 @@ from rlkatas.engines.program import Program
 class Layout:
     """Where each field of a program lies in the record."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, fractional: set[str]) -> None:
+        self.fractional = fractional
+        """Whole numbers that are later given fractions, and so are held as floats."""
         names = [name for _, name in program.fields]
         kinds = [
-            _field_type(value, name in program.assigned, name in program.optional)
+            _field_type(
+                0.0 if name in fractional and np.ndim(value) == 0 else value,
+                name in program.assigned,
+                name in program.optional,
+            )
             for name, value in zip(names, program.values(), strict=True)
         ]
         self.program, self.record = program, types.Tuple(kinds)
         self.assigned = [place for place, name in enumerate(names) if name in program.assigned]
-        self.borrows = not any(isinstance(kinds[place], types.Array) for place in self.assigned)
+        self.borrows = not any(
+            isinstance(kinds[place], types.Array | types.UnicodeType) for place in self.assigned
+        )
         self.instances: list[Instance] = []
         places = iter(range(len(names)))
         for number, part in enumerate(program.parts):
-            subclass = type(f"part_{number}_{program.key}", (Instance,), {})
+            subclass = type(f"part_{number}_{program.key}_{len(fractional)}", (Instance,), {})
             extending.register_model(subclass)(_Pointer)
             self.instances.append(
                 subclass(self, {name: next(places) for name in part.fields}, part.helpers)
@@ -100,7 +109,7 @@ def _borrowed(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.BaseTuple):
         items = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
         return context.make_tuple(builder, kind, [_borrowed(context, builder, *i) for i in items])
-    if not isinstance(kind, types.Array | types.NumPyRandomGeneratorType):
+    if not isinstance(kind, types.Array | types.NumPyRandomGeneratorType | types.UnicodeType):
         return value
     parts = context.make_helper(builder, kind, value)
     parts.meminfo = cgutils.get_null_value(parts.meminfo.type)

@@ -1,5 +1,6 @@
 """Functions that numba lacks, or computes otherwise than Python and numpy do."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -74,3 +75,16 @@ def _choice(rng: Any, a: Any, p: Any = None) -> Any:
 
 overload_method(types.NumPyRandomGeneratorType, "choice", strict=False)(_choice)
 overload_method(types.NumPyRandomGeneratorType, "integers_from_0", strict=False)(_integers)
+
+
+def _set_row(array: Any, index: Any, items: Any) -> Any:
+    """As in `memory[i] = (state, action, reward)`, whose items differ in type."""
+
+    def set_row(array: Any, index: Any, items: Any) -> None:
+        array[index] = np.array(items)
+
+    is_mixed = isinstance(array, types.Array) and isinstance(items, types.Tuple)
+    return set_row if is_mixed and array.ndim == 2 and isinstance(index, types.Integer) else None
+
+
+overload(operator.setitem, strict=False)(_set_row)

@@ -13,6 +13,8 @@ from rlkatas.engines.compiling.checked import CheckedLowering
 from rlkatas.engines.compiling.instance import Instance
 from rlkatas.engines.program import class_of, inherited
 
+FRACTION_IN_INT = types.int64, types.float64
+
 
 class _Stage(FunctionPass):
     def __init__(self) -> None:
@@ -41,6 +43,8 @@ class _Translate(_Stage):
 
     def _translate(self, code: Any, function: Any, block: Any, assignment: Any) -> None:
         node = assignment.value
+        if node.op == "call" and (reason := _other_result(node, _definition(code, node.func))):
+            raise errors.TypingError(reason, node.loc)
         if node.op == "getattr" and _is_super(code, _definition(code, node.value)):
             node.attr = inherited(node.attr, class_of(function))
             node.value = block.scope.get(code.arg_names[0])
@@ -54,6 +58,16 @@ class _Translate(_Stage):
             power = _definition(code, node.rhs)
             if isinstance(power, ir.Const) and type(power.value) is int and power.value < 0:
                 power.value = float(power.value)  # in Python the result is a float
+
+
+def _other_result(call: Any, function: Any) -> str | None:
+    name = function.name if isinstance(function, ir.Global) else None
+    name = function.attr if isinstance(function, ir.Expr) and function.op == "getattr" else name
+    if name == "round" and isinstance(function, ir.Global) and len(call.args) + len(call.kws) > 1:
+        return "Python and numba round to decimals differently. Use np.round"
+    if name == "argpartition" or (name == "argsort" and not call.kws):
+        return 'numpy and numba sort ties differently. Use argsort(kind="mergesort")'
+    return None
 
 
 def _definition(code: Any, variable: Any) -> Any:
@@ -94,6 +108,12 @@ class _Refuse(_Stage):
                 elif isinstance(node, ir.Expr) and node.op in ("unary", "binop", "inplace_binop"):
                     operation = node.immutable_fn if node.op == "inplace_binop" else node.fn
                     reason = _other_arithmetic(operation, [type_of(v) for v in node.list_vars()])
+                if (
+                    reason
+                    and isinstance(node, ir.SetAttr)
+                    and (held, type_of(node.value)) == FRACTION_IN_INT
+                ):
+                    type_of(node.target).layout.fractional.add(node.attr)
                 if reason:
                     raise errors.TypingError(reason, node.loc)
         return False
@@ -109,8 +129,7 @@ def _lossy_assignment(name: str, held: Any, given: Any) -> str | None:
         return f"self.{name} is a helper object, and is replaced"
     if given == held or (is_whole and held in (types.int64, types.float64)):
         return None
-    advice = ". Begin it as 0.0" if isinstance(given, types.Float) else ""
-    return f"self.{name} begins as {held} and is later given {given}{advice}"
+    return f"self.{name} begins as {held} and is later given {given}"
 
 
 def _other_arithmetic(operation: Any, operands: list[Any]) -> str | None:
