@@ -20,10 +20,10 @@ class Planner(Agent):
     def __init__(self, task: Task, rng: Generator, gamma: Gamma = None) -> None:
         self.gamma = task.gamma if gamma is None else gamma
         table, unbounded = planning.without_endless_gains(task.table, self.gamma)
-        self.values = np.where(unbounded, np.inf, self.optimal_values(table, self.gamma))
-        if np.isfinite(table.from_start(self.values)):
+        self.state_values = np.where(unbounded, np.inf, self.optimal_values(table, self.gamma))
+        if np.isfinite(table.from_start(self.state_values)):
             self.actions = planning.greedy_policy(
-                table, np.where(unbounded, 0, self.values), self.gamma
+                table, np.where(unbounded, 0, self.state_values), self.gamma
             )
         else:  # the task never ends, so a discount stands in for its step limit
             policies = (self.policy_at(task.table, g) for g in planning.stand_in_gammas(table))
@@ -38,6 +38,9 @@ class Planner(Agent):
 
     def act(self, state: int) -> int:
         return int(self.actions[state])
+
+    def values(self) -> Floats:
+        return self.state_values
 
     def policy(self) -> Ints:
         return self.actions

@@ -29,8 +29,9 @@ class Hanoi(Environment):
         step_reward: Annotated[float, "for a legal move that does not finish"] = -1.0,
         illegal_reward: Annotated[float | None, "for an illegal move; else step_reward"] = None,
         goal_reward: Annotated[float, "for the finishing move"] = 100.0,
+        masked: Annotated[bool, "only the moves that the rules allow are legal"] = False,
     ) -> None:
-        self.disks, self.noise = disks, float(noise)
+        self.disks, self.noise, self.masked = disks, float(noise), masked
         self.step_reward, self.goal_reward = float(step_reward), float(goal_reward)
         self.illegal_reward = float(step_reward if illegal_reward is None else illegal_reward)
         self.n_states = 3**disks
@@ -58,6 +59,11 @@ class Hanoi(Environment):
             self.outcome(slip + (1 - self.noise) * (made == action), state, made)
             for made in range(len(MOVES))
         ]
+
+    def legal_actions(self, state: int) -> list[int] | None:
+        if not self.masked:
+            return None
+        return [action for action in range(len(MOVES)) if self.move(state, action) != state]
 
     def outcome(self, probability: float, state: int, action: int) -> Outcome:
         """What the move leads to, and what it pays."""

@@ -44,9 +44,11 @@ class Taxi(Environment):
     max_steps = 200
 
     def __init__(
-        self, rainy: Annotated[bool, "a possible move skids to each side with 0.1"] = False
+        self,
+        rainy: Annotated[bool, "a possible move skids to each side with 0.1"] = False,
+        masked: Annotated[bool, "only actions that change something are legal"] = False,
     ) -> None:
-        self.rainy = rainy
+        self.rainy, self.masked = rainy, masked
 
     @staticmethod
     def encode(row: int, column: int, passenger: int, destination: int) -> int:
@@ -79,6 +81,11 @@ class Taxi(Environment):
             return [Outcome(1.0, ahead, STEP, False)]
         skids = [state if ahead == state else self.drive(state, side) for side in SIDEWAYS[action]]
         return [Outcome(0.8, ahead, STEP, False)] + [Outcome(0.1, s, STEP, False) for s in skids]
+
+    def legal_actions(self, state: int) -> list[int] | None:
+        if not self.masked:
+            return None
+        return [a for a in range(len(ACTIONS)) if self.outcomes(state, a)[0].next_state != state]
 
     def drive(self, state: int, direction: int) -> int:
         """The state one cell on, or the same state if a wall or the edge is in the way."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rlkatas_registry.errors import RlkatasError
@@ -19,7 +20,7 @@ class Outcome(NamedTuple):
     """One thing that can follow an action. `terminated` ends the episode and its future."""
 
     probability: float
-    next_state: int
+    next_state: Any
     reward: float
     terminated: bool
 
@@ -46,7 +47,9 @@ def says_compilable(plugin: type) -> bool:
 
 
 class Environment(Plugin):
-    """The rules of a game whose states and actions are numbered from 0.
+    """The rules of a Markov decision process (MDP). Actions are numbered from 0.
+
+    With `n_states`, so are the states. Without, they are any hashable values.
 
     The rules keep no state of their own and draw no random numbers: they list what can happen.
     The constructor's typed keyword arguments are the environment's parameters.
@@ -64,22 +67,30 @@ class Environment(Plugin):
     """The action for each key in `play`: a character, or left, right, up or down."""
 
     @abstractmethod
-    def starts(self) -> Sequence[tuple[float, int]]:
+    def starts(self) -> Sequence[tuple[float, Any]]:
         """Where episodes begin, as (probability, state) pairs."""
 
     @abstractmethod
-    def outcomes(self, state: int, action: int) -> Sequence[Outcome]:
+    def outcomes(self, state: Any, action: int) -> Sequence[Outcome]:
         """All that can follow this action, with probabilities that sum to 1."""
 
-    def is_penalty(self, state: int, action: int, next_state: int, reward: float) -> bool:
+    def legal_actions(self, state: Any) -> Iterable[int | str] | None:
+        """The actions that exist in this state, or None for all. Only they need `outcomes`."""
+        return None
+
+    def reward_noise(self, state: Any, action: int) -> float:
+        """The standard deviation of Gaussian noise on this step's reward."""
+        return 0.0
+
+    def is_penalty(self, state: Any, action: int, next_state: Any, reward: float) -> bool:
         """Whether this step counts as a blunder in the statistics."""
         return False
 
-    def describe(self, state: int) -> str:
+    def describe(self, state: Any) -> str:
         """The state in a few words."""
         return f"state {state}"
 
-    def render(self, state: int) -> str:
+    def render(self, state: Any) -> str:
         """The state drawn as text."""
         return self.describe(state)
 
@@ -109,13 +120,32 @@ class Task:
     n_transitions: int
     max_steps: int | None
     deterministic: bool
+    """Whether each action has one outcome, with no noise on its reward."""
     min_reward: float
     max_reward: float
     max_step_reward: float
     """The highest reward of a step that does not end the episode."""
     gamma: float = 1.0
     """The discount by which the agent's policy is judged."""
+    reward_noise: float = 0.0
+    """The highest standard deviation of a reward's noise. The rewards above are means."""
+    can_loop: bool = True
+    """False if the task is known to end whatever the agent does."""
     _table: Any = field(default=None, repr=False, compare=False)
+    _legal: Any = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether any action is illegal anywhere."""
+        return self._legal is not None
+
+    @cached_property
+    def legal(self) -> NDArray[Any]:
+        """States x actions: True where the action exists. An illegal choice wastes a step."""
+        import numpy as np
+
+        legal = self._legal if self.is_masked else np.ones((self.n_states, self.n_actions), bool)
+        return np.array(legal)
 
     @property
     def table(self) -> Any:
@@ -136,6 +166,8 @@ class Agent(Plugin):
 
     planner: ClassVar[bool] = False
     """True gives the agent `task.table`."""
+    predicts: ClassVar[bool] = False
+    """True if its policy is fixed, and all that it learns is `values()`."""
     saved_state: ClassVar[Mapping[str, str]] = {}
     """What to save: each name in the file, with its attribute, such as "model.counts".
 
@@ -169,6 +201,10 @@ class Agent(Plugin):
 
     def plan(self) -> None:
         """Occasional heavy work. It is never compiled, so it may use any library."""
+
+    def values(self) -> ArrayLike | None:
+        """Its estimate of each state's value under `policy()`, if it has one."""
+        return None
 
     def derived_settings(self) -> Mapping[str, object]:
         """The values that the constructor chose for its parameters, for `train` to report."""

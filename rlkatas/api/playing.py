@@ -35,7 +35,7 @@ def play(
     *,
     keys: Iterable[str] | None = None,
     load: PathLike | None = None,
-    start: int | None = None,
+    start: object = None,
     max_steps: StepLimit = "default",
     gamma: float | None = None,
     seed: int = 0,
@@ -52,18 +52,22 @@ def play(
             env, None, env_params, None, load, max_steps, gamma, None, seed, plugins
         )
     game = Simulator(table.rules, max_steps=table.max_steps, seed=seed)
-    episode = Episode(table, [game.reset(start)])
+    episode = Episode(
+        table, [game.reset(None if start is None else table.number_of(start, "start"))]
+    )
     bindings, legend = _bindings(table)
     with screen() as show, suppress(KeyboardInterrupt, EOFError):
         show(f"{episode.frame(0)}\n{legend}")
         for pressed in _keyboard() if keys is None else keys:
             key = ARROWS.get(pressed, pressed).lower()
-            if key in bindings:
+            is_legal = key in bindings and table.is_legal(game.state, bindings[key])
+            if is_legal:
                 state, reward, terminated, _ = game.step(bindings[key])
                 episode.add(bindings[key], reward, state, terminated)
             elif key in QUIT:
                 break
-            remark = "" if key in bindings else f"\n{key!r} is not one of the keys."
+            problem = "is not legal here" if key in bindings else "is not one of the keys"
+            remark = "" if is_legal else f"\n{key!r} {problem}."
             show(f"{episode.frame(game.steps)}\n{legend}{remark}")
             if game.over:
                 break

@@ -114,7 +114,7 @@ def replay(
     agent_params: Params = None,
     *,
     load: PathLike | None = None,
-    start: int | None = None,
+    start: object = None,
     max_steps: StepLimit = "default",
     gamma: float | None = None,
     seed: int = 0,

@@ -213,6 +213,7 @@ class Training(Result):
             "engine": self.engine,
             "stopped": self.stopped,
             "budget": self.budget,
+            "illegal_steps": self.run.illegal_steps,
             "reached_goal": self.reached_goal,
             "causes": self.causes,
             "advice": self.advice,
@@ -226,6 +227,10 @@ class Training(Result):
     def _verdict(self) -> Iterator[str]:
         yield from super()._verdict()
         yield from (f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice)
+
+    def _illegal_steps(self) -> Iterator[str]:
+        if wasted := self.run.illegal_steps:
+            yield f"It chose {count(wasted, 'illegal action')}. Each was a wasted, penalised step."
 
     def _course(self) -> Iterator[str]:
         checkpoints, width = self.monitor.checkpoints, len(f"{self.steps:,}")
@@ -245,6 +250,7 @@ class Training(Result):
                 f"{self.seconds:.2f} s ({self.engine} engine).",
                 *([f"Settings: {settings(self.settings)}"] if self.settings else []),
                 *self._course(),
+                *self._illegal_steps(),
                 f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
                 *(() if self._is_unscored else self._verdict()),
             ]

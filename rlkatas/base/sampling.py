@@ -1,5 +1,6 @@
 """Turn one uniform random number into a weighted choice."""
 
+import math
 from collections.abc import Sequence
 
 from numpy.random import Generator
@@ -26,11 +27,18 @@ def bisect(cumulative: Floats, draw: float) -> int:
     return low
 
 
-def sample(env: Environment, state: int, action: int, rng: Generator) -> Outcome:
-    """One outcome of the action. It always takes exactly one random number."""
+def sample(env: Environment, state: object, action: int, rng: Generator) -> Outcome:
+    """One outcome of the action. It takes one random number, and two more for any noise."""
     outcomes = list(env.outcomes(state, action))
     chances = [outcome[0] for outcome in outcomes]
     chance, next_state, reward, terminated = outcomes[
         pick(chances, 0, len(chances) - 1, rng.random())
     ]
-    return Outcome(float(chance), int(next_state), float(reward), bool(terminated))
+    if noise := env.reward_noise(state, action):
+        reward += noise * gaussian(rng)
+    return Outcome(float(chance), next_state, float(reward), bool(terminated))
+
+
+def gaussian(rng: Generator) -> float:
+    """A standard normal number (Box and Muller, 1958), with the same bits on every engine."""
+    return math.sqrt(-2 * math.log(1 - rng.random())) * math.cos(2 * math.pi * rng.random())

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from rlkatas.base.sampling import bisect, sample
+from rlkatas.base.sampling import bisect, gaussian, pick
 from rlkatas.tables.table import Table, check_state
 from rlkatas_registry import Outcome, RlkatasError, unknown
 
@@ -40,7 +40,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
         """The rules' own extras, such as `encode` and `decode`."""
         if name.startswith("_") or name == "table":
             raise AttributeError(name)
-        return getattr(self.table.rules, name)
+        return getattr(getattr(self.table.rules, "natural", self.table.rules), name)
 
     @property
     def s(self) -> int:
@@ -62,7 +62,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
         }
 
     def action_mask(self, state: int) -> NDArray[np.int8]:
-        """1 for each action that can change the state or end the episode."""
+        """1 for each legal action. If all are, for each that can change the state or end play."""
         mask: NDArray[np.int8] = self._masks[state].copy()
         return mask
 
@@ -78,7 +78,20 @@ class GymnasiumView(gymnasium.Env[int, int]):
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if action not in range(self.table.n_actions):
             raise RlkatasError(f"The actions are 0 to {self.table.n_actions - 1}, not {action!r}.")
-        outcome = sample(self.table.rules, self._state, int(action), self.np_random)
+        table, outcomes = (
+            self.table,
+            self.P[self._state][int(action)]
+            if "P" in vars(self)
+            else self.table.row(self._state, int(action)),
+        )
+        chances = [outcome.probability for outcome in outcomes]
+        outcome = outcomes[pick(chances, 0, len(chances) - 1, self.np_random.random())]
+        if table.noise is not None and (
+            noise := table.noise[self._state * table.n_actions + action]
+        ):
+            outcome = outcome._replace(
+                reward=float(outcome.reward + noise * gaussian(self.np_random))
+            )
         self._state, self._steps = outcome.next_state, self._steps + 1
         truncated = self.table.max_steps is not None and self._steps >= self.table.max_steps
         return (
@@ -105,5 +118,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
     @cached_property
     def _masks(self) -> NDArray[np.int8]:
         table = self.table
+        if table.legal is not None:
+            return table.legal.astype(np.int8)
         useful = table.any_by_row((table.next_state != table.state) | table.terminated)
         return useful.reshape(table.n_states, -1).astype(np.int8)

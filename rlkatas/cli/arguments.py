@@ -39,7 +39,9 @@ Seed = Annotated[int, Option(metavar="N", help="Fixes everything that is random.
 Engine = Annotated[
     str, Option(metavar="auto|python|compiled", help="Whether to compile the agent.")
 ]
-Start = Annotated[int | None, Option(metavar="STATE", help="Begin in this state.")]
+Start = Annotated[
+    str | None, Option(metavar="STATE", help="Begin in this state, such as 7 or 2,0.")
+]
 Load = Annotated[
     Path | None, Option(metavar="FILE", help="A saved agent (.npz) or a Q-table (.npy).")
 ]

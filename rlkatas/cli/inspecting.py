@@ -46,20 +46,20 @@ def table(
     context: Context,
     env: arg.Env,
     env_params: arg.EnvParams = None,
-    state: Annotated[int | None, Option("--state", metavar="STATE", help="Only its rows.")] = None,
+    given: Annotated[str | None, Option("--state", metavar="STATE", help="Only its rows.")] = None,
     gamma: arg.Gamma = None,
 ) -> Reply:
     """Print the transition table as CSV."""
-    from rlkatas.tables.table import check_state
     from rlkatas.tables.text import COLUMNS, csv_lines, transitions
 
     built = rlkatas.build_table(
         env, arg.pairs(env_params), gamma=gamma, plugins=context.obj.plugins
     )
-    state = state if state is None else check_state(state, built.n_states)
+    state = None if given is None else built.number_of(given)
 
     def data() -> dict[str, Any]:
         about = {"fingerprint": built.fingerprint, "actions": built.actions, "columns": COLUMNS}
+        about |= {} if isinstance(built.states, range) else {"states": built.states}
         return about | {"gamma": built.gamma, "rows": list(transitions(built, state))}
 
     return Reply(csv_lines(built, state), data)

@@ -8,6 +8,7 @@ from rlkatas.conformance.randomness import watching_global_randomness
 from rlkatas.conformance.reference import Reference, differences, in_words
 from rlkatas.engines import can_compile
 from rlkatas.plugins.building import tabulate
+from rlkatas.plugins.legality import legal_numbers
 from rlkatas.plugins.recipes import Recipe
 from rlkatas.solver import graph
 from rlkatas.tables.failures import BrokenTableError, Failure, failure_at
@@ -57,7 +58,7 @@ def _repeatable(recipe: Recipe, table: Table) -> Iterator[Failure]:
     """Ask again: backwards, forwards, and of a new instance."""
     env = table.rules
     for state in reversed(_sample(table)):
-        for action in reversed(range(table.n_actions)):
+        for action in reversed(legal_numbers(env, state)):
             row = state * table.n_actions + action
             try:
                 again = [tuple(outcome) for outcome in env.outcomes(state, action) if outcome[0]]
@@ -70,7 +71,7 @@ def _repeatable(recipe: Recipe, table: Table) -> Iterator[Failure]:
                 expected = f"the same answer as before, {in_words(first)}"
                 yield failure_at(table.name, env, row, "repeatable", expected, in_words(again))
                 return
-    for asked in (env, recipe.environment()):
+    for asked in (getattr(env, "natural", env), recipe.environment()):
         if failure := _departure(table, tabulate(asked, table.name, {}), "repeatable"):
             yield failure
             return
@@ -159,6 +160,9 @@ def _departure(table: Table, other: Table, rule: str) -> Failure | None:
     """Where two tables that should be equal bit for bit are not."""
     if (table.n_states, table.n_actions) != (other.n_states, other.n_actions):
         return Failure(table.name, rule, repr(table), repr(other))
+    for extra in ("legal", "noise"):
+        if not np.array_equal(getattr(table, extra), getattr(other, extra)):
+            return Failure(table.name, rule, "the same legal actions and reward noise", "others")
     for column in COLUMNS:
         if (unequal := np.flatnonzero(getattr(table, column) != getattr(other, column))).size:
             entry = int(unequal[0])

@@ -27,6 +27,16 @@ class Ladder(Environment):
         return [Outcome(1 - self.slip, rung, reward, rung == top), slipped]
 
 
+class Fogged(Ladder):
+    """On odd rungs the first action does not exist, and every reward is noisy."""
+
+    def legal_actions(self, state: int) -> range:
+        return range(state % 2, len(self.actions))
+
+    def reward_noise(self, state: int, action: int) -> float:
+        return 0.5
+
+
 @cache
 def probes() -> list[Table]:
     """Deterministic and stochastic, with and without a step limit, from one action to nine."""
@@ -34,6 +44,7 @@ def probes() -> list[Table]:
         "a deterministic task with 2 actions": Ladder(6, 2, 0.0, -1.0, 12),
         "a stochastic task with 5 actions": Ladder(4, 5, 0.3, 0.0, 40),
         "a deterministic task with 9 actions and no step limit": Ladder(3, 9, 0.0, -1.0, None),
+        "a task with illegal actions and noisy rewards": Fogged(4, 5, 0.0, -1.0, 30),
         "a stochastic task with 1 action": Ladder(7, 1, 0.5, -1.0, 10),
     }
     return [tabulate(ladder, name, {}, "python") for name, ladder in ladders.items()]

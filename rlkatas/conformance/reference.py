@@ -36,14 +36,18 @@ def differences(table: Table, reference: Reference) -> Iterator[Difference]:
     The reference may leave out states in which no agent ever has to act.
     """
     expected_rows, found_rows, needed = _rows(reference), _rows(table), graph.reachable(table)
-    if strays := expected_rows.keys() - found_rows.keys():
+    if strays := [
+        (s, a)
+        for s, a in expected_rows
+        if not (0 <= s < table.n_states and 0 <= a < table.n_actions)
+    ]:
         state, action = min(strays)
         raise RlkatasError(
             f"The reference has a row for state {state}, action {action}, but {table.title} has "
             f"{table.n_states:,} states and {table.n_actions} actions."
         )
-    for (state, action), found in found_rows.items():
-        expected = expected_rows.get((state, action), [])
+    for state, action in sorted(found_rows.keys() | expected_rows.keys()):
+        expected, found = (rows.get((state, action), []) for rows in (expected_rows, found_rows))
         if (expected or needed[state]) and expected != found and not _alike(expected, found):
             yield Difference(state, action, expected, found)
 

@@ -80,7 +80,7 @@ class Diagnosis:
             return [self._never_ends()]
         if not learns(self.run.agent):
             return list(self._gamma())
-        if cause := self._diverged() or self._hopeless():
+        if cause := self._diverged() or self._illegal() or self._hopeless():
             return [cause]
         if cause := self._step_limit():
             return [cause, *self._gamma()]
@@ -114,6 +114,16 @@ class Diagnosis:
             "diverged",
             f"The agent's values diverged: {sign}. Look for a learning rate above 1, a wrong sign "
             "in the update, or a division by zero. More episodes will not help.",
+        )
+
+    def _illegal(self) -> Cause | None:
+        legal, mistakes = self.run.table.legal, self.mistakes
+        if legal is None or legal[mistakes.states, mistakes.taken].all():
+            return None
+        return Cause(
+            "illegal-actions",
+            "The policy takes actions that do not exist in their states. Choose among those that "
+            "`task.legal[state]` marks, in `act`, in `policy` and in the update's maximum.",
         )
 
     def _hopeless(self) -> Cause | None:

@@ -38,7 +38,7 @@ def noise_behind(run: Run, alpha: float, mistakes: Mistakes) -> float | None:
     """
     table, states = run.table, mistakes.states
     values = optimum(table, table.gamma).values
-    if table.deterministic or not np.isfinite(values[table.start_state]).all():
+    if not table.is_stochastic or not np.isfinite(values[table.start_state]).all():
         return None
     q = table.action_values(values, table.gamma)
     with np.errstate(invalid="ignore"):
@@ -46,7 +46,8 @@ def noise_behind(run: Run, alpha: float, mistakes: Mistakes) -> float | None:
             table.terminated, 0, values[table.next_state]
         )
         squares = (targets - table.spread(q)) ** 2
-        variance = table.mean_by_row(squares).reshape(q.shape)
+        noisy = 0.0 if table.noise is None else table.noise**2
+        variance = (table.mean_by_row(squares) + noisy).reshape(q.shape)
     both = variance[states, mistakes.taken] + variance[states, mistakes.better]
     noise = np.sqrt(alpha / (2 - alpha) * both)
     gaps = q[states, mistakes.better] - q[states, mistakes.taken]

@@ -9,10 +9,12 @@ import numpy as np
 from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.base.options import ENGINE, GAMMA, MAX_STEPS, EngineChoice, Progress, StepLimit
 from rlkatas.engines import Engine, Mode, falling_back
+from rlkatas.plugins.legality import read_legal, read_noise
+from rlkatas.plugins.numbering import numbered
 from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins, recipe
 from rlkatas.solver.continuing import episode_length
 from rlkatas.tables import rules
-from rlkatas.tables.failures import BrokenTableError, Failure
+from rlkatas.tables.failures import BrokenTableError, Failure, state_in_words
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, RlkatasError, explain
 
@@ -27,7 +29,7 @@ def build_table(
     *,
     max_steps: StepLimit = "default",
     gamma: float | None = None,
-    start: int | None = None,
+    start: object = None,
     engine: EngineChoice = "auto",
     plugins: Plugins = (),
     progress: Progress | None = None,
@@ -54,7 +56,7 @@ def build_table(
         limit = episode_length(table)
     if limit not in ("default", table.max_steps):
         table = table.variant(max_steps=limit)
-    return table if start is None else table.starting_at(start)
+    return table if start is None else table.starting_at(table.number_of(start, "start"))
 
 
 def tabulate(
@@ -65,14 +67,23 @@ def tabulate(
     progress: Progress | None = None,
 ) -> Table:
     """Build the table, and refuse it if it breaks a basic rule."""
+    env = numbered(env, name)
     _refuse(rules.size_failures(name, env))
-    capacity = _estimate_transitions(name, env)
+    _check_size(name, int(env.n_states) * len(env.actions))
+    legal = read_legal(env, name)
+    capacity = _estimate_transitions(name, env, legal)
     starts = _read_starts(name, env)
     if mode == "auto" and env.n_states * len(env.actions) < COMPILED_FROM:
         mode = "python"
     indptr, columns = falling_back(
-        lambda mode: _fill(name, env, Engine(fill_rows, env, name, mode), capacity, progress), mode
+        lambda mode: _fill(
+            name, env, Engine(fill_rows, env, name, mode), capacity, legal, progress
+        ),
+        mode,
     )
+    noise = read_noise(env, name, legal)
+    if legal is not None:
+        legal = _fill_illegal_rows(name, env, legal, indptr, *columns)
     for array in (indptr, *columns):
         array.flags.writeable = False
     probability, next_state, reward, terminated, penalty = columns
@@ -82,7 +93,7 @@ def tabulate(
         start_probability=np.array([chance for chance, _ in starts], np.float64),
         start_state=np.array([state for _, state in starts], np.int32),
         max_steps=None if env.max_steps is None else int(env.max_steps),
-        name=name, params=params, env=env, gamma=float(env.gamma),
+        name=name, params=params, env=env, gamma=float(env.gamma), legal=legal, noise=noise,
     )  # fmt: skip
     _refuse(rules.row_failures(table))
     return table
@@ -93,6 +104,7 @@ def fill_rows(
     budget: int,
     start: int,
     n_actions: int,
+    legal: Flags,
     indptr: Ints,
     probability: Floats,
     next_states: Ints,
@@ -104,6 +116,11 @@ def fill_rows(
     entry, capacity = indptr[start], len(rewards)
     for row in range(start, start + budget):
         state, action = row // n_actions, row % n_actions
+        if len(legal) and not legal[row]:
+            if entry == capacity:
+                return row - start
+            entry = indptr[row + 1] = entry + 1  # room for `_fill_illegal_rows`
+            continue
         for chance, next_state, reward, terminated in env.outcomes(state, action):
             if entry == capacity:
                 return row - start
@@ -121,15 +138,21 @@ def fill_rows(
 
 
 def _fill(
-    name: str, env: Environment, worker: Engine, capacity: int, progress: Progress | None
+    name: str,
+    env: Environment,
+    worker: Engine,
+    capacity: int,
+    legal: Flags | None,
+    progress: Progress | None,
 ) -> tuple[Ints, list[Any]]:
     n_rows = int(env.n_states) * len(env.actions)
     indptr = np.full(n_rows + 1, -1, np.int32)
     indptr[0] = row = 0
     columns = [np.empty(capacity, kind) for kind in COLUMN_TYPES]
+    asked = np.zeros(0, bool) if legal is None else legal.ravel()
     while row < n_rows:
         try:
-            stored = worker.work(n_rows - row, row, len(env.actions), indptr, *columns)
+            stored = worker.work(n_rows - row, row, len(env.actions), asked, indptr, *columns)
         except RlkatasError:
             raise
         except (Exception, SystemExit) as error:
@@ -145,14 +168,51 @@ def _fill(
     return indptr, [column[: indptr[-1]] for column in columns]
 
 
-def _estimate_transitions(name: str, env: Environment) -> int:
+def _fill_illegal_rows(
+    name: str, env: Environment, legal: Flags, indptr: Ints, probability: Floats, next_state: Ints,
+    reward: Floats, terminated: Flags, penalty: Flags,
+) -> Flags | None:  # fmt: skip
+    """An illegal action stays put, and pays less than any real one, so it is never optimal.
+
+    A state with no legal action must be terminal, and gets rows that end at once.
+    """
+    rows, is_over = np.flatnonzero(~legal), ~legal.any(axis=1)
+    entries, states = indptr[rows], rows // legal.shape[1]
+    reward[entries], terminated[entries], next_state[entries], probability[entries] = (
+        0.0,
+        True,
+        states,
+        1.0,
+    )
+    entered = np.append(
+        next_state[~terminated], [state for chance, state in env.starts() if chance]
+    )
+    if (stuck := entered[np.isin(entered, np.flatnonzero(is_over))]).size:
+        where, expected = (
+            state_in_words(env, int(stuck[0])),
+            "a legal action wherever an episode goes on",
+        )
+        raise BrokenTableError([Failure(name, "legal-actions", expected, "none", where)])
+    finite = reward[np.isfinite(reward)]
+    cost = (np.abs(finite).max() or 1.0) - min(finite.min(), 0.0)
+    terminated[entries], penalty[entries] = is_over[states], ~is_over[states]
+    reward[entries] = np.where(is_over[states], 0.0, -cost)
+    legal = legal | is_over[:, None]
+    return None if legal.all() else legal
+
+
+def _estimate_transitions(name: str, env: Environment, legal: Flags | None) -> int:
     """Size the table from a sample of its rows, so that a huge one is refused at once."""
     n_rows = int(env.n_states) * len(env.actions)
-    _check_size(name, n_rows)
     sample = range(0, n_rows, n_rows // 200 * len(env.actions) + 1)
     sizes = [1] * len(sample)
     with suppress(Exception, SystemExit):  # building the table will name the broken row
-        sizes = [len(list(env.outcomes(*divmod(row, len(env.actions))))) for row in sample]
+        sizes = [
+            len(list(env.outcomes(*divmod(row, len(env.actions)))))
+            if legal is None or legal.flat[row]
+            else 1
+            for row in sample
+        ]
     estimate = max(n_rows, n_rows * sum(sizes) // len(sizes))
     _check_size(name, estimate)
     return min(estimate + estimate // 4 + 1, MAX_TRANSITIONS)  # untouched pages cost nothing

@@ -46,7 +46,9 @@ class Recipe:
         return env
 
     def agent(self, table: Table, rng: Generator) -> Agent:
-        task = table.task(for_planner=self.plugin.planner)
+        from rlkatas.solver.continuing import can_loop
+
+        task = table.task(self.plugin.planner, can_loop(table))
         with blame(f"The agent {self.name}"):
             agent: Agent = self.plugin(task, rng, **self.params)
         return agent

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from rlkatas.base.arrays import Flags, Floats, Ints
-from rlkatas.base.sampling import bisect, pick
+from rlkatas.base.sampling import bisect, gaussian, pick
 from rlkatas_registry import Agent, RlkatasError
 
 EPISODE, STATE, STEPS = range(3)  # the fields of `position`
@@ -34,6 +34,9 @@ class Dynamics(NamedTuple):
     rewards: Floats
     terminates: Flags
     is_penalty: Flags
+    noise: Floats
+    """For each row, as is the next. Either is empty if the table has none."""
+    is_illegal: Flags
 
 
 class Record(NamedTuple):
@@ -47,6 +50,8 @@ class Record(NamedTuple):
     visits: Ints
     discount: Floats
     """One number: gamma to the power of the steps taken in this episode."""
+    illegal: Ints
+    """One number: the illegal actions taken."""
 
 
 class InvalidActionError(RlkatasError):
@@ -59,10 +64,10 @@ def run_steps(
 ) -> int:  # fmt: skip
     """Take up to `budget` steps from `position`, which may be in the middle of an episode."""
     n_actions, max_steps, gamma, starts, start_states, indptr = mdp[:6]
-    probabilities, next_states, rewards, terminates, is_penalty = mdp[6:]
-    lengths, returns, penalties, discounted_returns, endings, visits, discount = record
+    probabilities, next_states, rewards, terminates, is_penalty, noise, is_illegal = mdp[6:]
+    lengths, returns, penalties, discounted_returns, endings, visits, discount, illegal = record
     episode, state, steps = position[EPISODE], position[STATE], 0
-    deterministic = len(rewards) < len(indptr)
+    deterministic, has_extras = len(rewards) < len(indptr), len(noise) + len(is_illegal) > 0
     while episode < last_episode and steps < budget and not agent.wants_to_plan:
         if state == BETWEEN_EPISODES:
             state, discount[0] = start_states[bisect(starts, rng.random())], 1.0
@@ -79,6 +84,11 @@ def run_steps(
             if not deterministic:
                 entry = pick(probabilities, indptr[row], indptr[row + 1] - 1, rng.random())
             next_state, reward, terminated = next_states[entry], rewards[entry], terminates[entry]
+            if has_extras:
+                if len(noise) and noise[row] > 0:
+                    reward += noise[row] * gaussian(rng)
+                if len(is_illegal):
+                    illegal[0] += is_illegal[row]
             agent.learn(state, action, reward, next_state, terminated)
             visits[state] += 1
             state = next_state

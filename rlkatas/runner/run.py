@@ -103,9 +103,18 @@ class Run:
         """Called before each slice of work, to show progress and to weigh the engines."""
         self._position = np.array([first_episode, loop.BETWEEN_EPISODES, 0])
         columns = (np.zeros(0, kind) for kind in (np.int64, float, np.int64, float, np.int32))
-        self._record = loop.Record._make([*columns, self.visits, np.ones(1)])
+        self._record = loop.Record._make([*columns, self.visits, np.ones(1), np.zeros(1, np.int64)])
         rows = table.indptr, table.probability, table.next_state, table.reward, table.terminated
-        arrays = table.start_probability.cumsum(), table.start_state, *rows, table.penalty
+        noise = np.zeros(0) if table.noise is None else table.noise
+        illegal = np.zeros(0, bool) if table.legal is None else ~table.legal.ravel()
+        arrays = (
+            table.start_probability.cumsum(),
+            table.start_state,
+            *rows,
+            table.penalty,
+            noise,
+            illegal,
+        )
         sizes = table.n_actions, table.max_steps or FOR_EVER, table.gamma
         self._dynamics = loop.Dynamics._make([*sizes, *map(_frozen, arrays)])
 
@@ -116,6 +125,10 @@ class Run:
     @property
     def steps(self) -> int:
         return int(self._position[loop.STEPS])
+
+    @property
+    def illegal_steps(self) -> int:
+        return int(self._record.illegal[0])
 
     @property
     def steps_into_episode(self) -> int:

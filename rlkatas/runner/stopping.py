@@ -55,12 +55,12 @@ def usual_budget(table: Table) -> int:
 
 def usual_length(table: Table) -> float:
     """A guess at the steps of a run with no set number of episodes, for choosing an engine."""
-    return sweep_of(table) if table.deterministic else 300 * table.n_transitions
+    return sweep_of(table) if not table.is_stochastic else 300 * table.n_transitions
 
 
 def patience(table: Table) -> int:
     """The fewest steps after which a run can be said to have stopped improving."""
-    if table.deterministic:
+    if not table.is_stochastic:
         return max(100_000, 20 * table.n_rows)
     return max(2_000_000, 300 * table.n_rows)
 
@@ -80,7 +80,7 @@ class Monitor:
     def next_scoring(self) -> int:
         """The step at which to think of stopping next. Scoring is a small share of the work."""
         table, steps = self.run.table, self.run.steps
-        if table.deterministic:
+        if not table.is_stochastic:
             return steps + max(steps // 10, table.n_rows // 4, 100)
         return steps + max(steps // 10, table.n_transitions * (1 if is_small(table) else 10), 1000)
 
@@ -136,7 +136,7 @@ class Monitor:
         # found the way yet: in a long maze the score stays flat until the moment that it does.
         if score.objective is None or self._shifted(score, +1) < self._best:
             return False
-        if not table.deterministic and score.optimal_value is not None:
+        if table.is_stochastic and score.optimal_value is not None:
             return score.optimal_value - score.objective <= 0.005 * abs(score.optimal_value)
         if not goals(table).any():
             return True
@@ -145,5 +145,5 @@ class Monitor:
 
     def _shifted(self, score: Score, sign: int) -> tuple[float, ...]:
         """The rank, give or take what is only noise."""
-        noise = 0.0 if self.run.table.deterministic else 1e-3
+        noise = 0.0 if not self.run.table.is_stochastic else 1e-3
         return tuple(x + sign * noise * abs(x) if math.isfinite(x) else x for x in score.rank)

@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from rlkatas.base.options import LONGEST_EPISODE
 from rlkatas.solver import graph
 from rlkatas.solver.optimal import optimum
-from rlkatas.tables.table import Table
+from rlkatas.solver.sizes import is_small
+from rlkatas.tables.table import Table, per_table
 
 WEIGHT_LEFT = 1e-3  # of the rewards after the cut
 SHORTEST = 100
@@ -26,3 +29,12 @@ def episode_length(table: Table) -> int | None:
     horizon = math.log(WEIGHT_LEFT) / math.log(table.gamma) if table.gamma else 1
     furthest = steps[steps < math.inf].max()
     return min(max(SHORTEST, math.ceil(furthest + horizon)), LONGEST_EPISODE)
+
+
+@per_table
+def can_loop(table: Table) -> bool:
+    """Whether some policy can go on for ever. It is found out only where defaults need it."""
+    if table.gamma < 1 or table.max_step_reward < 0 or not is_small(table):
+        return True
+    rows = np.ones(table.n_rows, bool) if table.legal is None else table.legal.ravel()
+    return bool(graph.end_components(table, rows).any())

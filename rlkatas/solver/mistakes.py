@@ -33,9 +33,13 @@ class Mistake:
     delays: bool
     """Whether it loses only time. `cost` is then what all such delays lose to the step limit."""
 
+    is_legal: bool = True
+
     def __str__(self) -> str:
         how = f" with probability {number(self.probability)}" if self.probability < 1 else ""
-        how += " and goes round in circles" if self.loops else ""
+        how += (
+            ", which is illegal" if not self.is_legal else " and goes round in circles" * self.loops
+        )
         cost = f"That costs {number(self.cost)}{' on average' if self.probability < 1 else ''}"
         if self.delays:
             cost = f"Such delays cost {number(self.cost)} within the step limit"
@@ -107,6 +111,7 @@ class Mistakes(Sequence[Mistake]):
             loops=bool(self._loops[index]),
             probability=significant(self._probabilities[index], 10),
             delays=self._delays,
+            is_legal=self._table.is_legal(state, self.taken[index]),
         )
 
 

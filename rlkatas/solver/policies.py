@@ -14,7 +14,7 @@ def as_policy(table: Table, array: ArrayLike, source: str, values_too: bool = Fa
     """An action per state, or states x actions probabilities, as a checked copy.
 
     With `values_too`, a states x actions array that is not probabilities is read as action
-    values, and the first of the highest in each row is chosen, as `argmax` does.
+    values, and the first of the highest legal ones in each row is chosen, as `argmax` does.
     """
     shape = table.n_states, table.n_actions
     try:
@@ -54,7 +54,9 @@ def as_policy(table: Table, array: ArrayLike, source: str, values_too: bool = Fa
         shares: Policy = found / totals[:, None]
         return shares
     if values_too:
-        return np.asarray(found.argmax(axis=1))
+        return np.asarray(
+            (found if table.legal is None else np.where(table.legal, found, -np.inf)).argmax(axis=1)
+        )
     state = int(is_distribution.argmin())
     raise RlkatasError(
         f"{source} has the row {found[state].tolist()} in {table.describe(state)}, which is not "
@@ -72,4 +74,6 @@ def with_exploration(table: Table, policy: Policy, epsilon: float) -> Policy:
     if epsilon == 0:
         return policy
     shares = np.eye(table.n_actions)[policy] if policy.ndim == 1 else policy
-    return (1 - epsilon) * shares + epsilon / table.n_actions
+    legal = table.task().legal
+    explored: Policy = (1 - epsilon) * shares + epsilon * legal / legal.sum(axis=1, keepdims=True)
+    return explored

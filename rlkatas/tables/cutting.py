@@ -29,6 +29,8 @@ def restricted(table: Table, states: Flags, outside: Floats) -> Table:
         reward=table.reward[kept] + np.where(np.isfinite(paid), paid, 0.0),
         terminated=terminated | leaves,
         penalty=table.penalty[kept],
+        legal=None,
+        noise=None,
         start_state=renumbered[table.start_state],
     )
     return without_rows(inner, inner.any_by_row(np.isinf(paid)))

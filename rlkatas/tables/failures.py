@@ -41,7 +41,7 @@ class BrokenTableError(RlkatasError):
 
 def state_in_words(env: Environment | None, state: int) -> str:
     """As in "state 7 (row 1, column 3)", even if the environment cannot describe it."""
-    plain = f"state {state}"
+    plain = f"state {env.states[state] if env and hasattr(env, 'natural') else state}"  # type: ignore[attr-defined]
     with suppress(Exception):  # `check` reports a describe() that crashes
         if env and (words := env.describe(int(state))) != plain:
             return f"{plain} ({words})"

@@ -46,6 +46,10 @@ class Table:
     params: dict[str, Any] = field(default_factory=dict)
     env: Environment | None = None
     gamma: float = 1.0
+    legal: Flags | None = None
+    """States x actions, unless all are. An illegal action's row is a penalised step to nowhere."""
+    noise: Floats | None = None
+    """Each row's standard deviation of reward, unless all are 0. `reward` holds the means."""
     optima: dict[float, Any] = field(default_factory=dict, init=False)
     """The solver's answers by gamma. Variants of a table share them."""
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
@@ -131,7 +135,8 @@ class Table:
 
     def digest(self, is_relative: bool = True) -> str:
         wholes = self.indptr, self.next_state, self.terminated, self.start_state
-        reals = self.probability, self.reward, self.start_probability
+        reals = [self.probability, self.reward, self.start_probability]
+        reals += [] if self.noise is None else [self.noise]
         return digest(f"{self.n_states} {self.n_actions}", wholes, reals, is_relative)
 
     def row(self, state: int, action: int) -> list[Outcome]:
@@ -146,19 +151,55 @@ class Table:
         """The number of the row that owns this entry, or each of these."""
         return np.searchsorted(self.indptr, entries, side="right") - 1
 
+    def is_legal(self, state: int, action: int) -> bool:
+        return self.legal is None or bool(self.legal[state, action])
+
+    @property
+    def states(self) -> Sequence[Any]:
+        """Each state as its environment has it: a value, or else its number."""
+        return (
+            self.env.states if self.env and hasattr(self.env, "natural") else range(self.n_states)
+        )  # type: ignore[attr-defined]
+
+    def number_of(self, state: object, name: str = "state") -> int:
+        """The number of a state that is given as its value, as that value's text or as a number."""
+        if not isinstance(self.states, range):
+            plain = "".join(str(state).split()).strip("()")
+            for number, value in enumerate(self.states):
+                if "".join(str(value).split()).strip("()") == plain:
+                    return number
+            if not plain.isdigit() or isinstance(self.states[0], int):
+                raise RlkatasError(
+                    f"{self.title} has no {name} {state}. Its states are like {self.states[0]!r}."
+                )
+        return check_state(state, self.n_states, name)
+
     def describe(self, state: int) -> str:
         """The state's number and its description."""
         return state_in_words(self.env, state)
 
-    def task(self, for_planner: bool = False) -> Task:
+    def task(self, for_planner: bool = False, can_loop: bool = True) -> Task:
         """What an agent is told."""
-        return replace(self._published, _table=self) if for_planner else self._published
+        if for_planner or not can_loop:
+            return replace(self._published, can_loop=can_loop, _table=self if for_planner else None)
+        return self._published
+
+    @property
+    def is_stochastic(self) -> bool:
+        """Whether chance plays any part: in the next state, or in the reward."""
+        return not self.deterministic or self.noise is not None
 
     @cached_property
     def _published(self) -> Task:
         sizes = self.n_states, self.n_actions, self.n_transitions, self.max_steps
-        rewards = *self.reward_range, self.max_step_reward
-        return Task(*sizes, self.deterministic, *rewards, self.gamma)
+        rewards = self.reward if self.legal is None else self.reward[self.spread(self.legal)]
+        noise = 0.0 if self.noise is None else float(self.noise.max())
+        extremes = (
+            float(rewards.min()),
+            float(rewards.max()),
+            max(self.max_step_reward, float(rewards.min())),
+        )
+        return Task(*sizes, not self.is_stochastic, *extremes, self.gamma, noise, _legal=self.legal)
 
     def starting_at(self, state: int) -> Table:
         """The same table with one start."""
@@ -238,6 +279,8 @@ class Table:
             reward=self.reward[kept],
             terminated=self.terminated[kept],
             penalty=self.penalty[kept],
+            legal=None,
+            noise=None,
         )
         if policy.ndim == 1:
             vars(chain)["expected_reward"] = self.expected_reward[rows]

@@ -17,13 +17,15 @@ BLOCK = 60_000
 
 
 def transitions(table: Table, state: int | None = None) -> Iterator[Row]:
-    """Each transition of the table, or of one state, with the fields in COLUMNS."""
+    """Each legal transition of the table, or of one state, with the fields in COLUMNS."""
     bounds = [0, table.n_states] if state is None else [state, state + 1]
     begin, end = table.indptr[np.array(bounds) * table.n_actions]
     columns = (table.probability, table.next_state, table.reward, table.terminated)
     for low in range(begin, end, BLOCK):
         entries = np.arange(low, min(low + BLOCK, end), dtype=table.indptr.dtype)
         rows = table.row_of(entries)
+        if table.legal is not None:
+            entries, rows = entries[table.legal.flat[rows]], rows[table.legal.flat[rows]]
         fields = [*np.divmod(rows, table.n_actions), *(column[entries] for column in columns)]
         yield from zip(*(field.tolist() for field in fields), strict=True)
 

@@ -164,4 +164,4 @@ def test_a_falling_rate_with_a_half_life_of_1_gives_the_sample_average():
 def test_a_planners_own_algorithm_finds_the_solvers_values(name, game, gamma):
     table = rlkatas.build_table(game, gamma=gamma)
     planner = rlkatas.load_plugins().find("agent", name).item(table.task(for_planner=True), None)
-    assert planner.values == pytest.approx(optimise(table, gamma)[0], rel=1e-10, abs=1e-10)
+    assert planner.values() == pytest.approx(optimise(table, gamma)[0], rel=1e-10, abs=1e-10)
