@@ -4,8 +4,8 @@ from rlkatas import Task
 
 
 def gamma(task: Task) -> float:
-    """The task's own. But with no step cost, only a gamma below 1 favours shorter episodes."""
-    if task.gamma < 1 or task.max_step_reward < 0:
+    """The task's own. But where free steps can go on for ever, only a gamma below 1 ends them."""
+    if task.gamma < 1 or task.max_step_reward < 0 or not task.can_loop:
         return task.gamma
     return 0.999 if task.deterministic else 0.99
 
@@ -40,3 +40,21 @@ DOUBLE_Q_HALF_LIFE = 100.0  # each table gets half the updates, and learns from 
 def known_after(task: Task) -> int:
     """The tries of an action after which R-max trusts its model of it."""
     return 1 if task.deterministic else 200
+
+
+def reward_scale(task: Task) -> float:
+    """The size of the rewards that are worth seeking. Penalties are often far larger."""
+    return max(abs(task.max_reward), task.reward_noise) or abs(task.min_reward) or 1.0
+
+
+def temperature(task: Task) -> float:
+    """An action that is worse by a twentieth of the reward scale is e times less likely."""
+    return reward_scale(task) / 20
+
+
+def ucb_c(task: Task) -> float:
+    """A first try's bonus is about one reward."""
+    return reward_scale(task)
+
+
+TD_LAMBDA = 0.0

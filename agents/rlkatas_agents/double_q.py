@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from rlkatas import Task
 from rlkatas_agents import defaults
-from rlkatas_agents.exploration import any_of, greedy
+from rlkatas_agents.choices import any_of, greedy
 from rlkatas_agents.value_learner import ValueLearner
 
 

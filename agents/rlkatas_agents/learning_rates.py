@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rlkatas_agents import defaults
+
 
 class ConstantRate:
     """Recent targets always count most, so the values keep some of their noise."""
@@ -14,6 +16,9 @@ class ConstantRate:
     def step(self, state: int, action: int) -> float:
         """Alpha for this value's next update."""
         return self.alpha
+
+    def settings(self) -> dict[str, float | None]:
+        return {"alpha": self.alpha, "alpha_half_life": self.half_life}
 
 
 class FallingRate(ConstantRate):
@@ -31,3 +36,12 @@ class FallingRate(ConstantRate):
         updates: float = self.updates[state][action]
         self.updates[state][action] = updates + 1
         return self.alpha * self.half_life / (self.half_life + updates)
+
+
+def rate_for(
+    alpha: float | None, half_life: float | None, usual: float | None, shape: tuple[int, ...]
+) -> ConstantRate:
+    """Alpha is constant if it is given alone. With neither given, it has the usual half-life."""
+    half_life = half_life or (usual if alpha is None else None)
+    alpha = float(alpha or defaults.ALPHA)
+    return FallingRate(alpha, float(half_life), shape) if half_life else ConstantRate(alpha)

@@ -20,3 +20,10 @@ Epsilon = Annotated[
 Floor = Annotated[float | None, Range(0, 1), "the value that epsilon decays to"]
 Decay = Annotated[float | None, Range(0), "the rate of epsilon's exponential decay, per episode"]
 Factor = Annotated[float | None, FRACTION, "what epsilon is multiplied by after each episode"]
+Exploring = Annotated[
+    Literal["epsilon-greedy", "softmax", "ucb"] | None, "how to explore; else epsilon-greedy"
+]
+Temperature = Annotated[float | None, ABOVE_0, "for softmax: the higher, the more it explores"]
+UcbC = Annotated[float | None, Range(0), "for ucb: the weight of the bonus for rare actions"]
+Lambda = Annotated[float, Range(0, 1), "lambda, the traces' decay: 0 is one step, 1 Monte Carlo"]
+PlanningSteps = Annotated[int, Range(0, 10_000), "updates from the model per real step"]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Agent, Floats, Ints, Table, Task, exact_score, planning
+from rlkatas_agents.choices import LegalActions
 from rlkatas_agents.parameters import Gamma
 
 
@@ -28,6 +29,7 @@ class Planner(Agent):
         else:  # the task never ends, so a discount stands in for its step limit
             policies = (self.policy_at(task.table, g) for g in planning.stand_in_gammas(table))
             self.actions = max(policies, key=lambda policy: exact_score(task.table, policy).earned)
+        self.actions = LegalActions(task).enforce(self.actions)
 
     @abstractmethod
     def optimal_values(self, table: Table, gamma: float) -> Floats:

@@ -14,6 +14,7 @@ def rlkatas_agents() -> dict[str, type[Agent]]:
     from rlkatas_agents.r_max import RMax
     from rlkatas_agents.random_agent import RandomAgent
     from rlkatas_agents.sarsa import Sarsa
+    from rlkatas_agents.td import Td
     from rlkatas_agents.value_iteration import ValueIteration
 
     return {
@@ -25,6 +26,7 @@ def rlkatas_agents() -> dict[str, type[Agent]]:
         "monte-carlo": MonteCarlo,
         "dyna-q": DynaQ,
         "r-max": RMax,
+        "td": Td,
         "value-iteration": ValueIteration,
         "policy-iteration": PolicyIteration,
     }

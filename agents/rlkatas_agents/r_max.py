@@ -11,7 +11,6 @@ import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Agent, Ints, Range, Task
-from rlkatas.planning import optimise
 from rlkatas_agents import defaults
 from rlkatas_agents.model import NONE, SAVED_MODEL, Model
 from rlkatas_agents.parameters import Gamma
@@ -35,15 +34,16 @@ class RMax(Agent):
         self.routes = RouteFinder(task, self.model)
         self.gamma = defaults.gamma(task) if gamma is None else gamma
         self.known_after = known_after or defaults.known_after(task)
-        self.worst_return = min(task.min_reward, 0.0) * task.n_states
-        self.visits, self.planned = np.zeros(task.n_states, int), np.zeros(task.n_states, int)
+        self.visits = np.zeros(task.n_states, int)
+        self.enough = np.full(task.n_states, self.known_after * self.model.legal.counts)
+        self.planned = self.model.legal.enforce(np.zeros(task.n_states, int))
 
     def act(self, state: int) -> int:
-        enough = self.known_after * self.model.n_actions
-        if self.visits[state] < enough:
-            return int(self.visits[state] % self.model.n_actions)  # each action in turn
+        if self.visits[state] < self.enough[state]:
+            legal = self.model.legal
+            return legal.nth(state, int(self.visits[state] % legal.count(state)))  # each in turn
         had_given_up = self.routes.has_given_up(state)
-        action = self.routes.first_step(state, self.visits, enough)
+        action = self.routes.first_step(state, self.visits, self.enough)
         if action != NONE:
             return action
         self.wants_to_plan = not had_given_up  # all that it can reach is known
@@ -59,5 +59,4 @@ class RMax(Agent):
         self.planned[:] = self.policy()
 
     def policy(self) -> Ints:
-        """The optimal policy of the model, relying on nothing that is untried."""
-        return optimise(self.model.table(self.worst_return), self.gamma)[1]
+        return self.model.best_policy(self.gamma)

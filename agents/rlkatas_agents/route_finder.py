@@ -32,18 +32,18 @@ class RouteFinder:
         """Whether a search from here has failed since the model last grew."""
         return bool(self.exhausted[state] == self.model.size)
 
-    def first_step(self, state: int, visits: Ints, enough: int) -> int:
+    def first_step(self, state: int, visits: Ints, enough: Ints) -> int:
         """The action towards a state with too few visits, or NONE if there is no way to one."""
         if self.signpost[state] == NONE and not self.has_given_up(state):
             self.search(state, visits, enough)
         action, self.signpost[state] = self.signpost[state], NONE
         return int(action)
 
-    def search(self, origin: int, visits: Ints, enough: int) -> None:
+    def search(self, origin: int, visits: Ints, enough: Ints) -> None:
         self.searches = search = self.searches + 1
         model, queue, searched = self.model, self.queue, self.searched
         queue[0], searched[origin], done, found = origin, search, 0, 1
-        while done < found and visits[queue[done]] >= enough:
+        while done < found and visits[queue[done]] >= enough[queue[done]]:
             way_out = self.newest_exit[queue[done]]
             while way_out != NONE:
                 state = model.next_state[way_out]

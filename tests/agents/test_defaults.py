@@ -21,6 +21,7 @@ def task(**changes):
         ({}, 1.0),
         ({"gamma": 0.9, "max_step_reward": 0.0}, 0.9),
         ({"max_step_reward": 0.0}, 0.999),
+        ({"max_step_reward": 0.0, "can_loop": False}, 1.0),
         ({"max_step_reward": 0.0, "deterministic": False}, 0.99),
     ],
 )
@@ -73,7 +74,7 @@ def test_a_planner_follows_a_small_gain_to_the_end_whichever_action_leads_there(
     rows = [[[(1, state, 100, True)], [(1, state + 1, -1, False)]][::order] for state in range(4)]
     rows.append([[(1, 4, 105, True)]] * 2)
     agent = train(Listed(rows), planner, episodes=1).agent
-    assert agent.values.tolist() == pytest.approx([101, 102, 103, 104, 105])
+    assert agent.values().tolist() == pytest.approx([101, 102, 103, 104, 105])
 
 
 @pytest.mark.parametrize("schedule", [{}, {"epsilon_min": 0.25, "epsilon_decay": 0.125}])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import rlkatas
 from rlkatas import Task
 from rlkatas.planning import optimise
-from rlkatas_agents.exploration import greedy
+from rlkatas_agents.choices import greedy
 from support import Listed, small_games
 
 TASK = Task(2, 2, 8, 10, False, -1.0, 1.0, 1.0)
