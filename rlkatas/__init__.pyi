@@ -24,9 +24,12 @@ from .base.arrays import Flags as Flags
 from .base.arrays import Floats as Floats
 from .base.arrays import Ints as Ints
 from .base.contracts import Agent as Agent
+from .base.contracts import Cell as Cell
 from .base.contracts import Environment as Environment
 from .base.contracts import Exercise as Exercise
+from .base.contracts import Layout as Layout
 from .base.contracts import Outcome as Outcome
+from .base.contracts import Point as Point
 from .base.contracts import Range as Range
 from .base.contracts import RlkatasError as RlkatasError
 from .base.contracts import RlkatasWarning as RlkatasWarning

@@ -6,7 +6,16 @@ from typing import Annotated, ClassVar, Literal
 
 from rlkatas import Outcome
 from rlkatas_envs.grid import Grid
-from rlkatas_envs.lake_maps import read_lake
+from rlkatas_envs.maps import MapFormat, read_map
+
+LAKES = MapFormat(
+    built_in={
+        "4x4": "SFFF FHFH FFFH HFFG",
+        "8x8": "SFFFFFFF FFFFFFFF FFFHFFFF FFFFFHFF FFFHFFFF FHHFFFHF FHFFHFHF FFFHFFFG",
+    },
+    letters={"S": "start", "F": "frozen", "H": "hole", "G": "goal"},
+    obstacles="H",
+)
 
 
 class FrozenLake(Grid):
@@ -23,7 +32,7 @@ class FrozenLake(Grid):
         map: Annotated[Literal["4x4", "8x8"] | Path, "a file has rows of S, F, H and G"] = "4x4",
         slippery: Annotated[bool, "a step goes to each side with 1/3"] = True,
     ) -> None:
-        rows, longest_walk = read_lake(map)
+        rows, longest_walk = read_map(map, LAKES)
         super().__init__(rows, slippery)
         self.max_steps = max(25 * max(self.height, self.width), 6 * longest_walk)
 

@@ -11,16 +11,22 @@ from rlkatas_registry.errors import (
     unknown,
 )
 from rlkatas_registry.hooks import hookimpl
+from rlkatas_registry.layouts import Cell, Layout, Point
 from rlkatas_registry.parameters import Parameter, Range, check_parameters, parameters_of
+from rlkatas_registry.placement import Placement, overrides, placement_of
 
 __all__ = [
     "Agent",
+    "Cell",
     "Entry",
     "Environment",
     "Exercise",
+    "Layout",
     "Outcome",
     "Parameter",
+    "Placement",
     "PluginCrashError",
+    "Point",
     "Range",
     "Registry",
     "RlkatasError",
@@ -30,7 +36,9 @@ __all__ = [
     "check_parameters",
     "explain",
     "hookimpl",
+    "overrides",
     "parameters_of",
+    "placement_of",
     "says_compilable",
     "unknown",
 ]

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rlkatas_registry.errors import RlkatasError
+from rlkatas_registry.layouts import Layout
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -94,16 +95,35 @@ class Environment(Plugin):
         """The state drawn as text."""
         return self.describe(state)
 
-    def draw(self, axes: Axes, state: int) -> None:
-        """The state as a picture."""
+    def layout(self) -> Layout | None:
+        """The grid, plane or line on which the states lie. The pictures are drawn from it."""
+        return None
+
+    def place(self, state: Any) -> Any:
+        """Where the state lies: a `Cell`, a `Point`, a tuple like them, a number, or None.
+
+        By default a state is its own place, and what follows a row and a column names a panel.
+        """
+        if isinstance(state, tuple) and len(state) > 2:
+            return *state[:2], ", ".join(map(str, state[2:]))
+        return None if isinstance(state, str) else state
+
+    def pieces(self, state: Any) -> Mapping[str, Any]:
+        """What a replay shows in this state: each thing's name and place, the agent first."""
+        return {"agent": self.place(state)}
+
+    def draw(self, axes: Axes, state: Any) -> None:
+        """The state as a picture, in place of the layout's."""
         axes.set_axis_off()
         axes.text(0.5, 0.5, self.render(state), family="monospace", fontsize=16, parse_math=False,
                   ha="center", va="center", ma="left")  # fmt: skip
 
-    def draw_values(
-        self, figure: Figure, values: NDArray[Any], policy: NDArray[Any], path: Sequence[int]
-    ) -> None:
-        """Each state's value and action as a picture. `path` is the states of one episode."""
+    def draw_values(self, figure: Figure, values: Any, policy: Any, path: Sequence[Any]) -> None:
+        """Each state's value and action as a picture, in place of the layout's.
+
+        `values` and `policy` are indexed by state: arrays with `n_states`, and dicts without.
+        `path` is the states of one episode.
+        """
         axes = figure.subplots()
         axes.plot(values, ".", label="all states")
         axes.plot(path, values[list(path)], "o", fillstyle="none", label="path taken")

@@ -2,9 +2,12 @@
 
 from rlkatas_registry import (
     Agent,
+    Cell,
     Environment,
     Exercise,
+    Layout,
     Outcome,
+    Point,
     Range,
     RlkatasError,
     RlkatasWarning,
@@ -14,9 +17,12 @@ from rlkatas_registry import (
 
 __all__ = [
     "Agent",
+    "Cell",
     "Environment",
     "Exercise",
+    "Layout",
     "Outcome",
+    "Point",
     "Range",
     "RlkatasError",
     "RlkatasWarning",

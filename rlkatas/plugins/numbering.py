@@ -1,13 +1,14 @@
 """Number the states of an environment whose states are any hashable values."""
 
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from rlkatas.plugins.legality import legal_numbers
 from rlkatas.tables.failures import BrokenTableError, Failure
-from rlkatas_registry import Environment, Outcome, RlkatasError, explain
+from rlkatas_registry import Environment, Layout, Outcome, RlkatasError, explain, overrides
 
 MOST_STATES, MOST_TRANSITIONS = 250_000, 5_000_000
 LARGEST_STATE = 2_000  # bytes or characters
@@ -60,6 +61,28 @@ class Numbered(Environment):
 
     def render(self, state: int) -> str:
         return self.natural.render(self.states[state])
+
+    def layout(self) -> Layout | None:
+        layout = self.natural.layout()
+        if not isinstance(layout, Layout) or layout.shown is None:
+            return layout
+        return replace(layout, shown=[self.numbers[s] for s in layout.shown if s in self.numbers])
+
+    def place(self, state: int) -> Any:
+        return self.natural.place(self.states[state])
+
+    def pieces(self, state: int) -> Mapping[str, Any]:
+        return self.natural.pieces(self.states[state])
+
+    def draw(self, axes: Any, state: int) -> None:
+        self.natural.draw(axes, self.states[state])
+
+    def draw_values(self, figure: Any, values: Any, policy: Any, path: Sequence[int]) -> None:
+        if not overrides(self, "draw_values"):
+            super().draw_values(figure, values, policy, path)
+            return
+        values, policy = (dict(zip(self.states, x.tolist(), strict=True)) for x in (values, policy))
+        self.natural.draw_values(figure, values, policy, [self.states[state] for state in path])
 
 
 def _explore(env: Environment, name: str) -> tuple[list[Any], set[Hashable]]:
