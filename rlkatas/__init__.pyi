@@ -40,6 +40,7 @@ from .cli.reply import Session as Session
 from .conformance.reference import Difference as Difference
 from .conformance.reference import differences as differences
 from .conformance.report import Report as Report
+from .pictures.export import layout_of as layout_of
 from .pictures.states import plot_state as plot_state
 from .pictures.states import plot_values as plot_values
 from .plugins.building import build_table as build_table

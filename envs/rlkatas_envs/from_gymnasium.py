@@ -62,7 +62,17 @@ class FromGymnasium(Environment):
         marked = re.sub(r"\x1b\[4\dm(?:\x1b\[[\d;]*m)*.", "@", self.render(state))
         axes.set_axis_off()
         text = re.sub(r"\x1b\[[\d;]*m", "", marked)
-        axes.text(0.5, 0.5, text, family="monospace", size=16, ha="center", va="center", ma="left")
+        axes.text(
+            0.5,
+            0.5,
+            text,
+            family="monospace",
+            size=16,
+            ha="center",
+            va="center",
+            ma="left",
+            parse_math=False,
+        )
 
 
 def _make(gym_id: str, settings: dict[str, Any]) -> Any:

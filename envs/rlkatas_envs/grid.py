@@ -1,18 +1,11 @@
 """What the games played on a map of letters have in common."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from rlkatas import Environment, Outcome
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from rlkatas import Floats, Ints
+from rlkatas import Environment, Layout, Outcome
+from rlkatas_envs.map_text import map_text
 
 
 class Grid(Environment):
@@ -57,29 +50,14 @@ class Grid(Environment):
         return "row {}, column {}".format(*self.decode(state))
 
     def render(self, state: int) -> str:
-        """The map around the walker, who is in brackets."""
-        row, column = self.decode(state)
-        top, left = (
-            max(0, min(row - 8, self.height - 16)),
-            max(0, min(column - 12, self.width - 24)),
+        return map_text(self.rows, *self.decode(state)).replace("F", ".")
+
+    def layout(self) -> Layout:
+        return Layout(
+            map=[row.replace("F", ".") for row in self.rows],
+            legend={"H": "hole", "C": "cliff", "G": "goal"},
+            moves=dict(zip(self.actions, self.moves, strict=True)),
         )
-        lines = [
-            "".join(
-                f"[{self.rows[r][c]}]" if (r, c) == (row, column) else f" {self.rows[r][c]} "
-                for c in range(left, min(left + 24, self.width))
-            )
-            for r in range(top, min(top + 16, self.height))
-        ]
-        return "\n".join(line.replace("F", ".").rstrip() for line in lines)
 
-    def draw(self, axes: Axes, state: int) -> None:
-        from rlkatas_envs.pictures.maps import draw_walker
-
-        draw_walker(axes, self.rows, self.decode(state))
-
-    def draw_values(
-        self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
-    ) -> None:
-        from rlkatas_envs.pictures.maps import draw_map_values
-
-        draw_map_values(figure, self.rows, self.moves, values, policy, path)
+    def place(self, state: int) -> tuple[int, int]:
+        return self.decode(state)

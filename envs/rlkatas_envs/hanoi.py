@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from rlkatas import Environment, Outcome, Range
+from rlkatas import Environment, Layout, Outcome, Point, Range
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from rlkatas import Floats, Ints
 
 MOVES = ((0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1))
+CORNERS = ((0.0, 0.0), (0.5, 0.75**0.5), (1.0, 0.0))  # of the picture, one for each peg
+FINEST = 8  # with more disks than this, one dot stands for a small triangle of states
 
 
 class Hanoi(Environment):
@@ -107,13 +106,30 @@ class Hanoi(Environment):
         return "\n".join("".join(part.center(width) for part in row).rstrip() for row in levels)
 
     def draw(self, axes: Axes, state: int) -> None:
-        from rlkatas_envs.pictures.pegs import draw_pegs
+        from rlkatas_envs.pegs import draw_pegs
 
         draw_pegs(axes, self.towers(state))
 
-    def draw_values(
-        self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
-    ) -> None:
-        from rlkatas_envs.pictures.pegs import draw_triangle
+    def layout(self) -> Layout:
+        """The graph of states and legal moves is a Sierpinski triangle."""
+        caption, shown = "Each dot is a state. Neighbours are one legal move apart.", None
+        if self.disks > FINEST:
+            caption = f"Each dot stands for the states that agree on the {FINEST} largest disks."
+            shown = range(3**FINEST)
+        elif self.disks <= 3:
+            caption += "\nThe digits are the disks' pegs, smallest disk first."
+        notes = [
+            Point(0, -0.06, "start: all on peg 0"),
+            Point(0.5, 0.92, "all on peg 1"),
+            Point(1, -0.06, "goal: all on peg 2"),
+        ]
+        return Layout(kind="points", x_label=caption, notes=notes, shown=shown)
 
-        draw_triangle(figure, self.disks, self.move, values, path)
+    def place(self, state: int) -> Point:
+        """The largest disk picks a third of the triangle, the next a third of that, and so on."""
+        pegs, corners, x, y = self.decode(state), [0, 1, 2], 0.0, 0.0
+        for size in reversed(range(self.disks)):
+            corner, share = corners[pegs[size]], 2**size / (2**self.disks - 1)
+            x, y = x + share * CORNERS[corner][0], y + share * CORNERS[corner][1]
+            corners = [(-corner - other) % 3 for other in corners]  # each third is mirrored
+        return Point(x, y, "".join(map(str, pegs)))

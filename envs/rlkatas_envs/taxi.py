@@ -1,11 +1,9 @@
 """Taxi (Dietterich, 2000), with the numbering and rewards of Gym's Taxi-v3."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar
-
-from rlkatas import Environment, Outcome
+from rlkatas import Cell, Environment, Layout, Outcome
 from rlkatas_envs.taxi_map import (
     ABOARD,
     ACTIONS,
@@ -21,12 +19,6 @@ from rlkatas_envs.taxi_map import (
     WALLS,
     WEST,
 )
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from rlkatas import Floats, Ints
 
 SIDEWAYS = ((EAST, WEST), (WEST, EAST), (NORTH, SOUTH), (SOUTH, NORTH))
 STEP, DELIVERY, PENALTY = -1.0, 20.0, -10.0
@@ -121,14 +113,23 @@ class Taxi(Environment):
         edge = "+" + "-" * (4 * SIZE - 1) + "+"
         return "\n".join([edge, *(f"|{line[:-1]}|" for line in lines), edge, self.describe(state)])
 
-    def draw(self, axes: Axes, state: int) -> None:
-        from rlkatas_envs.pictures.streets import draw_taxi
+    def layout(self) -> Layout:
+        letters = dict(zip(PLACES, LETTERS, strict=True))
+        return Layout(
+            map=["".join(letters.get((r, c), ".") for c in range(SIZE)) for r in range(SIZE)],
+            fences=[((row, column), (row, column + 1)) for row, column in sorted(WALLS)],
+            moves=dict(zip(ACTIONS, MOVES, strict=False)),
+        )
 
-        draw_taxi(axes, *self.decode(state))
+    def place(self, state: int) -> Cell | None:
+        """A page for each destination, with a panel for each place where the passenger can be."""
+        row, column, passenger, destination = self.decode(state)
+        if passenger == destination:
+            return None
+        where = "aboard" if passenger == ABOARD else f"at {LETTERS[passenger]}"
+        return Cell(row, column, f"passenger {where}", f"for {LETTERS[destination]}")
 
-    def draw_values(
-        self, figure: Figure, values: Floats, policy: Ints, path: Sequence[int]
-    ) -> None:
-        from rlkatas_envs.pictures.streets import draw_street_values
-
-        draw_street_values(figure, values, policy, [self.decode(state) for state in path])
+    def pieces(self, state: int) -> dict[str, tuple[int, int]]:
+        row, column, passenger, destination = self.decode(state)
+        where = (row, column) if passenger == ABOARD else PLACES[passenger]
+        return {"taxi": (row, column), "passenger": where, "destination": PLACES[destination]}

@@ -1,4 +1,4 @@
-"""Taxi's streets, which its rules and its pictures share."""
+"""Taxi's streets and actions."""
 
 SIZE = 5
 PLACES, LETTERS = ((0, 0), (0, 4), (4, 0), (4, 3)), "RGYB"

@@ -1,5 +1,6 @@
 """The rules for environments, beyond the basic ones that building a table enforces."""
 
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ from rlkatas.plugins.recipes import Recipe
 from rlkatas.solver import graph
 from rlkatas.tables.failures import BrokenTableError, Failure, failure_at
 from rlkatas.tables.table import Table
-from rlkatas_registry import Environment, PluginCrashError, RlkatasError, explain
+from rlkatas_registry import PluginCrashError, RlkatasError, explain, overrides, placement_of
 
 MOST_STATES = 20_000  # to render, and to ask again in another order; beyond it, an even sample
 COLUMNS = ("indptr", "probability", "next_state", "reward", "terminated", "penalty")
@@ -46,6 +47,7 @@ def environment_failures(
     if (table.gamma if gamma is None else gamma) == 1:
         yield from _reachable_end(table)
     yield from _rendering(table)
+    yield from _layout(table)
     yield from _drawing(table)
     yield from _compiled(table)
     if reference is not None:
@@ -112,9 +114,21 @@ def _rendering(table: Table) -> Iterator[Failure]:
             )
 
 
+def _layout(table: Table) -> Iterator[Failure]:
+    try:
+        if placement := placement_of(table.rules):
+            json.dumps(placement.summary(), allow_nan=False)
+            if placement.layout.kind == "grid":
+                _ = placement.extent
+    except Exception as error:
+        yield Failure(
+            table.name, "layout", "plain data that can be drawn", explain(error).rstrip(".")
+        )
+
+
 def _drawing(table: Table) -> Iterator[Failure]:
     env, start = table.rules, int(table.start_state[0])
-    if (type(env).draw, type(env).draw_values) == (Environment.draw, Environment.draw_values):
+    if not (overrides(env, "draw") or overrides(env, "draw_values")):
         return
     from matplotlib.figure import Figure
 

@@ -1,8 +1,10 @@
 """Make and save figures without pyplot, so that no window opens and no global state changes."""
 
 import io
+import textwrap
 
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from rlkatas.base.files import PathLike, destination, replacing
 from rlkatas.base.options import PICTURE_SUFFIXES
@@ -13,7 +15,18 @@ class Picture(Figure):
 
     def __init__(self, title: str, width: float, height: float) -> None:
         super().__init__(figsize=(width, height), layout="constrained")
-        self.suptitle(title, parse_math=False, wrap=True)
+        self.set_title(title)
+
+    def set_title(self, title: str) -> None:
+        """Wrap it here, since matplotlib's own wrapping always reads `$...$` as a formula."""
+        room = int(10 * self.get_figwidth())
+        lines = [textwrap.fill(line, room, break_on_hyphens=False) for line in title.split("\n")]
+        self.suptitle("\n".join(lines), parse_math=False)
+
+    def keep_text_plain(self) -> None:
+        """Names come from plugins and users, so `$...$` in what has been drawn is no formula."""
+        for text in self.findobj(Text):
+            text.set_parse_math(False)
 
     def _repr_png_(self) -> bytes:
         self.savefig(image := io.BytesIO(), format="png")

@@ -1,7 +1,9 @@
-"""Pictures that an environment draws itself: one state, all values, or a whole episode."""
+"""Pictures of an environment: one state, all values, or a whole episode."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator
+from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -13,23 +15,48 @@ from PIL import Image
 from rlkatas.base.files import PathLike, replacing
 from rlkatas.base.options import GAMMA, Progress
 from rlkatas.base.wording import number
+from rlkatas.pictures import charts, grids, heat_maps, points
 from rlkatas.pictures.figures import Picture, finish
+from rlkatas.pictures.valued import ValuedPolicy
+from rlkatas.plugins.numbering import Numbered, numbered
 from rlkatas.runner.following import trajectory
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.policies import read_policy
 from rlkatas.tables.table import Table, check_state
-from rlkatas_registry import Environment, RlkatasError, blame
+from rlkatas_registry import Environment, RlkatasError, blame, overrides, placement_of
 
 MAX_FRAMES = 1024
+STATE_PICTURES = {"grid": grids.draw_state, "points": points.draw_state, "line": charts.draw_state}
+VALUE_PICTURES = {
+    "grid": heat_maps.draw_values,
+    "points": points.draw_values,
+    "line": charts.draw_values,
+}
 
 
-def plot_state(env: Environment, state: int, path: PathLike | None = None) -> Figure:
-    """One state."""
-    state = check_state(state, env.n_states)
-    with blame(f"Drawing {type(env).__name__}"):
-        figure = Picture(env.describe(state), 5, 4.6)
-        env.draw(figure.subplots(), state)
-    return finish(figure, path)
+def plot_state(env: Environment, state: object, path: PathLike | None = None) -> Figure:
+    """One state, given as its number, or as its value if the environment has no `n_states`."""
+    view = numbered(env, type(env).__name__)
+    if isinstance(view, Numbered) and (view is not env or not isinstance(state, Integral)):
+        if not isinstance(state, Hashable) or state not in view.numbers:
+            name, example = type(view.natural).__name__, view.states[0]
+            raise RlkatasError(f"{name} has no state {state!r}. Its states are like {example!r}.")
+        state = view.numbers[state]
+    return finish(next(_frames(view, [check_state(state, view.n_states)])), path)
+
+
+def _frames(env: Environment, states: list[int]) -> Iterator[Picture]:
+    """A picture of each state: the environment's own, or else its layout's, or else its text."""
+    with blame(f"Drawing {type(getattr(env, 'natural', env)).__name__}"):
+        placement = None if overrides(env, "draw") else placement_of(env)
+        for state in states:
+            figure = Picture(env.describe(state), 5, 4.6)
+            if placement is None:
+                env.draw(figure.subplots(), state)
+            else:
+                STATE_PICTURES[placement.layout.kind](figure, placement, state)
+                figure.keep_text_plain()
+            yield figure
 
 
 def plot_values(
@@ -43,8 +70,18 @@ def plot_values(
     figure = Picture(f"{table.title}: values at gamma {number(gamma)}, with no step limit", 9, 6)
     steps, _ = trajectory(table, chosen, seed=0)
     states = [steps[0][0], *(step[3] for step in steps)]
+    env, valued = table.rules, ValuedPolicy(table, gamma, values, actions, states)
     with blame(f"Drawing {table.name}"):
-        table.rules.draw_values(figure, values, actions, states)
+        if overrides(env, "draw_values"):
+            env.draw_values(figure, values, actions, states)
+            return finish(figure, path)
+        if placement := placement_of(env):
+            VALUE_PICTURES[placement.layout.kind](figure, placement, valued)
+        elif table.n_states == 1:
+            charts.draw_action_values(figure, valued)
+        else:
+            env.draw_values(figure, values, actions, states)
+    figure.keep_text_plain()
     return finish(figure, path)
 
 
@@ -63,9 +100,8 @@ def write_gif(
             f"{len(states):,}. Use a later --start, a lower --max-steps or a .txt file."
         )
     frames = []
-    for step, state in enumerate(states):
-        figure = plot_state(env, state)
-        figure.suptitle(captions[step], parse_math=False)
+    for step, figure in enumerate(_frames(env, states)):
+        figure.set_title(captions[step])
         frames.append(Image.fromarray(pixels(figure)).quantize(64, Image.Quantize.FASTOCTREE))
         if progress:
             progress("frames", step + 1, len(states))

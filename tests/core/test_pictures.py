@@ -8,7 +8,6 @@ from PIL import Image
 
 import rlkatas
 from rlkatas_envs.hanoi import Hanoi
-from rlkatas_envs.pictures.pegs import positions
 from support import CORRIDOR, ENVIRONMENTS, RLKATAS, posix_only, run
 
 
@@ -49,7 +48,8 @@ def test_arrows_point_the_way_that_the_policy_goes():
 
 @pytest.mark.parametrize("disks", [1, 2, 5])
 def test_in_the_triangle_states_one_move_apart_are_neighbours(disks):
-    hanoi, points = Hanoi(disks), positions(np.arange(3**disks), disks)
+    hanoi = Hanoi(disks)
+    points = np.array([hanoi.place(state)[:2] for state in range(3**disks)])
     moves = [(s, t) for s in range(3**disks) for a in range(6) if (t := hanoi.move(s, a)) != s]
     assert np.linalg.norm(np.diff(points[moves], axis=1), axis=2) == pytest.approx(
         1 / (2**disks - 1)
