@@ -61,7 +61,7 @@ def test_a_bad_map_gets_its_line_and_cause(cli, here, text, message):
 
 def test_a_large_lake_needs_no_dense_matrix(here):
     (here / "big.txt").write_text("\n".join(["S" + "F" * 59, *["F" * 60] * 58, "F" * 59 + "G"]))
-    rlkatas.solve("frozen-lake")  # so that imports are not counted
+    rlkatas.solve("frozen-lake", {"map": "big.txt"}, gamma=1)  # so that imports are not counted
     tracemalloc.start()
     table = rlkatas.build_table("frozen-lake", {"map": "big.txt"})
     value = rlkatas.solve(table, gamma=1).value
