@@ -11,7 +11,6 @@ class Bandit(Environment):
     """Pull one arm, and get its mean reward plus noise. One pull is an episode."""
 
     n_states = 1
-    max_steps = 1
 
     def __init__(
         self,

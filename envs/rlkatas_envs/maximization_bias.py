@@ -12,7 +12,6 @@ class MaximizationBias(Environment):
     """Go right and end with 0, or left to noisy arms that look good and lose 0.1 on average."""
 
     keys: ClassVar[Mapping[str, int]] = {"left": LEFT, "right": RIGHT}
-    max_steps = 2
 
     def __init__(self, arms: Annotated[int, Range(1, 10_000), "the actions in B"] = 10) -> None:
         self.arms = arms
