@@ -16,6 +16,17 @@ def initial_q(task: Task, gamma: float) -> float:
     return max(task.max_reward, 0.0) + max(task.max_step_reward, 0.0) * horizon
 
 
+def keeps_overestimates(task: Task, gamma: float) -> bool:
+    """With no discount and no step cost, nothing wears down a value that luck has raised.
+
+    Values then start at 0, and rise by small steps.
+    """
+    return gamma == 1 and not (task.deterministic or task.can_loop or task.max_step_reward < 0)
+
+
+CAUTIOUS_RATE = 0.02, 500.0  # alpha and its half-life, where overestimates last
+
+
 def epsilon(is_optimistic: bool, on_policy: bool) -> tuple[float, float | None]:
     """Its first value, and the floor to which it decays."""
     if is_optimistic:  # on a deterministic task, optimism is exploration enough
@@ -58,3 +69,33 @@ def ucb_c(task: Task) -> float:
 
 
 TD_LAMBDA = 0.0
+SARSA_LAMBDA = 0.5
+N_STEPS = 4
+
+
+def longest_trajectory(task: Task) -> int:
+    """The most steps that a Monte Carlo method holds before it learns from them."""
+    return min(task.max_steps or 1000, 100_000)
+
+
+def theta(task: Task) -> float:
+    """Prioritized sweeping does not pass on changes that are this small."""
+    return 1e-4 * reward_scale(task)
+
+
+BETA = 5.0
+"""MBIE's bonus. With much less, an action that began unluckily may never be tried again."""
+
+
+def highest_plausible_value(task: Task, gamma: float) -> float:
+    """With noisy rewards it is above the best mean, so that one unlucky try is not the last."""
+    return initial_q(task, gamma) + 6 * task.reward_noise
+
+
+def policy_alpha(task: Task) -> float:
+    """Preferences move by alpha times a reward, so alpha is in inverse proportion to rewards."""
+    return 0.1 / (max(task.max_reward, -task.min_reward, task.reward_noise) or 1.0)
+
+
+REINFORCE_CAUTION = 0.1  # whole returns are far noisier than TD errors
+VALUE_ALPHA = 0.1

@@ -1,12 +1,13 @@
 """Dyna-Q (Sutton, 1990; Sutton and Barto, 2018, section 8.2)."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 from numpy.random import Generator
 
-from rlkatas import Range, Task
+from rlkatas import Task
 from rlkatas_agents.model import SAVED_MODEL, Model
+from rlkatas_agents.parameters import PlanningSteps
 from rlkatas_agents.q_learning import QLearning
 
 
@@ -20,7 +21,7 @@ class DynaQ(QLearning):
         self,
         task: Task,
         rng: Generator,
-        planning_steps: Annotated[int, Range(0, 10_000), "simulated steps per real one"] = 5,
+        planning_steps: PlanningSteps = 5,
         **settings: Any,
     ) -> None:
         super().__init__(task, rng, **settings)

@@ -9,8 +9,6 @@ from rlkatas import Task
 from rlkatas_agents import defaults
 from rlkatas_agents.value_learner import ValueLearner
 
-LONGEST_TRAJECTORY = 100_000
-
 
 class MonteCarlo(ValueLearner):
     """Waits for the episode's end, then learns from the return that really followed."""
@@ -22,7 +20,7 @@ class MonteCarlo(ValueLearner):
 
     def __init__(self, task: Task, rng: Generator, **settings: Any) -> None:
         super().__init__(task, rng, **settings)
-        room = min(task.max_steps or 1000, LONGEST_TRAJECTORY)
+        room = defaults.longest_trajectory(task)
         self.states, self.actions = np.zeros(room, int), np.zeros(room, int)
         self.rewards = np.zeros(room)
         self.visits = np.zeros(self.q.shape)  # in this trajectory

@@ -26,4 +26,4 @@ Exploring = Annotated[
 Temperature = Annotated[float | None, ABOVE_0, "for softmax: the higher, the more it explores"]
 UcbC = Annotated[float | None, Range(0), "for ucb: the weight of the bonus for rare actions"]
 Lambda = Annotated[float, Range(0, 1), "lambda, the traces' decay: 0 is one step, 1 Monte Carlo"]
-PlanningSteps = Annotated[int, Range(0, 10_000), "updates from the model per real step"]
+PlanningSteps = Annotated[int, Range(0, 10_000), "simulated steps per real one"]

@@ -52,7 +52,10 @@ class ValueLearner(Agent):
         self.rng = rng
         self.gamma = float(defaults.gamma(task) if gamma is None else gamma)
         highest = defaults.initial_q(task, self.gamma)
-        self.initial_q = float(highest if initial_q is None else initial_q)
+        is_cautious = defaults.keeps_overestimates(task, self.gamma)
+        if initial_q is None:
+            initial_q = 0.0 if is_cautious else highest
+        self.initial_q = float(initial_q)
         self.q = masked_table(task, self.initial_q)
 
         epsilons = (epsilon, epsilon_min, epsilon_decay, epsilon_factor)
@@ -75,6 +78,8 @@ class ValueLearner(Agent):
 
         is_noisy = not task.deterministic or (self.on_policy and epsilon != 0)
         usual = self.half_life if is_noisy else None
+        if is_cautious and usual and (alpha, alpha_half_life) == (None, None):
+            alpha, alpha_half_life = defaults.CAUTIOUS_RATE
         self.learning_rate = rate_for(alpha, alpha_half_life, usual, self.q.shape)
 
     @property
