@@ -5,13 +5,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import commands, solving, training
+from benchmarks import commands, figures, solving, training
 
 with tempfile.TemporaryDirectory() as scratch:
     parts = {
         "taxi": training.side_by_side,
         "agents": partial(training.every_agent, Path(scratch)),
         "solver": solving.solver,
+        "figures": partial(figures.figures, Path(scratch)),
         "commands": partial(commands.every_command, Path(scratch)),
         "sweeps": partial(commands.sweeps, Path(scratch)),
     }

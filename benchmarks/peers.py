@@ -115,7 +115,7 @@ def storm(table: Table) -> Methods:
             solver = settings.solver().min_max()
             solver.method = getattr(type(solver.method), method)
         result = stormpy.model_checking(model, question, environment=settings)
-        return lambda: np.array(result.get_values()) * (1 if is_reachability else -1)
+        return lambda: np.array(result.get_value_vector()) * (1 if is_reachability else -1)
 
     return {
         name or "default": partial(run, name)

@@ -52,9 +52,8 @@ class Registry:
         self._offers: dict[str, list[Entry]] = {}
         self._manager = pluggy.PluginManager("rlkatas")
         self._manager.add_hookspecs(hooks)
-        for point in _installed():
-            distribution = f"{point.dist.name} {point.dist.version}" if point.dist else point.name
-            self._register(f"{point.value} ({distribution})", point.load)
+        for origin, point in _installed().items():
+            self._register(origin, point.load)
         for path in self.files:
             if not path.is_file():
                 raise RlkatasError(f"There is no plugin file at {path}.")
@@ -145,10 +144,12 @@ class Registry:
 
 
 @cache
-def _installed() -> list[EntryPoint]:
-    """Entry points in a fixed order, with the kit's own distribution first."""
+def _installed() -> dict[str, EntryPoint]:
+    """Entry points by origin, in a fixed order, with the kit's own distribution first."""
     points = entry_points(group="rlkatas")
-    return sorted(points, key=lambda p: (not p.dist or p.dist.name != "rlkatas", p.value))
+    found = [(f"{p.dist.name} {p.dist.version}" if p.dist else p.name, p) for p in points]
+    found.sort(key=lambda pair: (not pair[0].startswith("rlkatas "), pair[1].value))
+    return {f"{point.value} ({distribution})": point for distribution, point in found}
 
 
 def _plain(name: str) -> str:

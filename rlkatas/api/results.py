@@ -13,7 +13,7 @@ from rlkatas.base.files import PathLike
 from rlkatas.base.options import Length
 from rlkatas.base.wording import count, number, settings
 from rlkatas.diagnosis.causes import Cause, Diagnosis, reservations
-from rlkatas.runner import stopping
+from rlkatas.runner import measures, stopping
 from rlkatas.runner.run import History, Run
 from rlkatas.runner.seeded_agent import SeededAgent, seeded_agent
 from rlkatas.solver.goals import goals
@@ -31,6 +31,7 @@ QUICK_TO_SCORE = 500_000  # transitions
 WHY_IT_STOPPED = {
     "episodes": "it ran all the episodes asked for",
     "optimal": "the policy is optimal",
+    "converged": "its estimates are within 1% of the exact values",
     "plateau": "the exact score stopped improving",
     "budget": "it met the budget of {budget:,} steps",
     "endless": "an episode ran for {longest:,} steps, so the agent seems to loop for ever",
@@ -160,6 +161,21 @@ class Training(Result):
         """How many episodes ended at the goal."""
         return self.history.count(goals(self.table))
 
+    @cached_property
+    def value_error(self) -> float | None:
+        """The root mean square error of the agent's `values()`, if it offers them."""
+        return measures.value_error(self.run, self.score)
+
+    @property
+    def regret(self) -> float | None:
+        """What its episodes earned less than the best behaviour would have, in all."""
+        return measures.regret(self.table, self.history)
+
+    @property
+    def measures(self) -> dict[str, list[Any]]:
+        """Each measure that was asked for, after each of the numbers under "episodes"."""
+        return {"episodes": self.monitor.measured_at, **self.monitor.measured}
+
     @property
     def causes(self) -> list[str]:
         """Why the policy is not optimal, as short names."""
@@ -172,7 +188,7 @@ class Training(Result):
 
     @cached_property
     def _causes(self) -> list[Cause]:
-        if self.optimal:
+        if self.optimal or self.agent.predicts:
             return []
         seeded = self.seeded
         least = self.table.reward.min(where=goals(self.table), initial=math.inf)
@@ -213,6 +229,9 @@ class Training(Result):
             "engine": self.engine,
             "stopped": self.stopped,
             "budget": self.budget,
+            "value_error": self.value_error,
+            **limited_figures(self, "regret"),
+            **({"measures": self.measures} if self.monitor.measured else {}),
             "illegal_steps": self.run.illegal_steps,
             "reached_goal": self.reached_goal,
             "causes": self.causes,
@@ -225,6 +244,13 @@ class Training(Result):
         return self.stopped == "interrupted" and self.table.n_transitions > QUICK_TO_SCORE
 
     def _verdict(self) -> Iterator[str]:
+        for name, curve in self.monitor.measured.items():
+            episodes = count(self.monitor.measured_at[-1], "episode")
+            yield f"After {episodes}, {name} was {number(curve[-1])}."
+        if self.agent.predicts:
+            yield f"The policy that it evaluates is worth {number(self.value)} from the start."
+            yield f"Its estimates are off by {number(self.value_error)} (root mean square)."
+            return
         yield from super()._verdict()
         yield from (f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice)
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rlkatas.base.files import PathLike
 from rlkatas.base.wording import columns, count, number, settings, significant
+from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.standings import Standing
+from rlkatas_registry import unknown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,6 +25,7 @@ class Sweep:
     failures: list[str]
     reused: int
     interrupted: bool
+    ranked_by: str = "value"
 
     def label(self, standing: Standing) -> str:
         """What sets this setting apart from the others."""
@@ -38,37 +42,61 @@ class Sweep:
     def _has_one_agent(self) -> bool:
         return len({standing.agent for standing in self.results}) == 1
 
-    def plot(self, path: PathLike | None = None) -> Figure:
-        """Draw the mean curves with their confidence bands."""
+    def plot(self, path: PathLike | None = None, curves: Sequence[str] | None = None) -> Figure:
+        """Draw the mean curves with their confidence bands: those named, or all that vary."""
         from rlkatas.pictures.curves import plot_sweep
 
-        return plot_sweep({standing: self.label(standing) for standing in self.results}, path)
+        return plot_sweep(
+            {standing: self.label(standing) for standing in self.results}, path, curves
+        )
+
+    def plot_against(
+        self, parameter: str, path: PathLike | None = None, figure: str | None = None
+    ) -> Figure:
+        """Draw a figure against a parameter: the one that was ranked, unless another is named."""
+        from rlkatas.pictures.studies import plot_study
+
+        if not (having := [standing for standing in self.results if parameter in standing.params]):
+            raise unknown("swept parameter", parameter, sorted(self._varied_params))
+        if (figure := figure or self.ranked_by) not in having[0].figures:
+            raise unknown("figure", figure, having[0].figures)
+        return plot_study(having, parameter, figure, self._varied_params, path)
 
     def summary(self) -> dict[str, Any]:
         """The figures, ready for JSON."""
         return {
             "results": [standing.summary() for standing in self.results],
+            "ranked_by": self.ranked_by,
             "failures": self.failures,
             "reused": self.reused,
             "interrupted": self.interrupted,
         }
 
-    def __repr__(self) -> str:
-        rows = [("", "setting", "exact score", "optimum", "steps to optimum", "mean steps")]
-        for place, standing in enumerate(self.results, start=1):
+    def _row(self, standing: Standing) -> dict[str, str]:
+        row = {"setting": self.label(standing)}
+        if self.ranked_by == "value":
             reached = f"{standing.reached_optimum} of {len(standing.runs)}"
             when = f"{_cell(standing, 'steps_to_optimal', 0)} ({reached})"
-            rows.append((
-                str(place), self.label(standing), _score(standing),
-                number(standing.objective[1], 3),
-                when if standing.reached_optimum else "not reached",
-                _cell(standing, "mean_steps", 1),
-            ))  # fmt: skip
+            row |= {"exact score": _score(standing), "optimum": number(standing.objective[1], 3)}
+            row["steps to optimum"] = when if standing.reached_optimum else "not reached"
+        else:
+            heading = self.ranked_by.replace("discounted_return", "return while learning")
+            row[heading.replace("_", " ")] = _cell(standing, self.ranked_by, 3)
+        row["mean steps"] = _cell(standing, "mean_steps", 1)
+        return row | {
+            f"last {name}".replace("_", " "): _cell(standing, name, 3)
+            for name in standing.names[len(CURVES) :]
+        }
+
+    def __repr__(self) -> str:
+        cells = list(map(self._row, self.results))
+        rows = [["", *row] for row in cells[:1]]
+        rows += [[str(place), *row.values()] for place, row in enumerate(cells, start=1)]
         runs = count(sum(len(standing.runs) for standing in self.results), "run")
         reused = f", {self.reused:,} of them from an earlier sweep" if self.reused else ""
         lines = [columns(rows), f"Means with 95% confidence intervals. {runs} in all{reused}."]
         if (gamma := min((s.setting.table.gamma for s in self.results), default=1)) < 1:
-            lines.append(f"The scores are values at gamma {number(gamma, 12)}.")
+            lines.append(f"The scores are discounted at gamma {number(gamma, 12)}.")
         lines += [f"Failed: {failure}" for failure in self.failures[:5]]
         if len(self.failures) > 5:
             lines.append(f"{count(len(self.failures), 'run')} failed in all.")

@@ -10,12 +10,13 @@ from rlkatas.base.options import ENGINE, SEED, EngineChoice, Length, Progress, S
 from rlkatas.base.parallel import dask_cluster, worker_count
 from rlkatas.diagnosis.causes import short_limit
 from rlkatas.plugins.recipes import AgentLike, EnvironmentLike, Params, Plugins, load_plugins
+from rlkatas.runner.course import Course
+from rlkatas.runner.measures import EXACT, Measures, checked_measures
 from rlkatas.sweeps.agenda import Agenda
-from rlkatas.sweeps.grid import MAX_RUNS, spell_out
-from rlkatas.sweeps.standings import Standing
+from rlkatas.sweeps.grid import MAX_RUNS, grouped, spell_out
 from rlkatas.sweeps.store import Store
 from rlkatas.sweeps.tidy import Output
-from rlkatas_registry import Parameter, Range, RlkatasError, RlkatasWarning
+from rlkatas_registry import Parameter, Range, RlkatasError, RlkatasWarning, unknown
 
 RUNS = Parameter("runs", (int,), range=Range(1, MAX_RUNS))
 
@@ -32,6 +33,9 @@ def sweep(
     max_steps: StepLimit = "default",
     gamma: float | None = None,
     seed: int = 0,
+    rank: str = "value",
+    average: str | None = None,
+    measures: Measures = (),
     jobs: int | None = None,
     engine: EngineChoice = "auto",
     out: PathLike | None = None,
@@ -43,9 +47,20 @@ def sweep(
 
     A parameter given as a list is swept. `jobs` is the most processes to use: all cores unless
     given. `out` keeps finished runs and the CSV files. `dask` is a scheduler's address or "local".
+    `rank` is "value", "return" (earned while learning), or a measure's mean over the run; only
+    "value" scores the policies. `average` pools the values of one environment parameter.
     """
     runs, seed, engine = RUNS.check(runs), SEED.check(seed), ENGINE.check(engine)
     length = Length.checked(episodes, budget)
+    asked, rank = checked_measures(measures), rank.strip().replace("-", "_")
+    if rank not in ("value", "return", *asked):
+        if rank not in EXACT:
+            raise unknown("figure to rank by", rank, dict.fromkeys(["return", *EXACT, *asked]))
+        asked |= {rank: None} if rank == "value_error" else {}
+    figure = {"value": "value", "return": "mean_discounted_return", "regret": "regret"}.get(
+        rank, f"mean_{rank}"
+    )
+    course = Course(length, engine, dates_optimum=rank in ("value", "regret"), measures=asked)
     workers = worker_count(jobs)
     output = None if out is None else Output(out)
     if isinstance(agents, str | type):
@@ -61,9 +76,9 @@ def sweep(
         store = stack.enter_context(closing(Store(output.store if output else None)))
         if dask:
             stack.enter_context(dask_cluster(dask, workers))
-        agenda = Agenda(grid, range(seed, seed + runs), length, engine, store)
+        agenda = Agenda(grouped(grid, average), range(seed, seed + runs), course, store)
         interrupted = not agenda.work_through(workers, progress or (lambda *_: None))
-        standings = agenda.standings()
+        standings = agenda.standings(average)
     for note in agenda.notes:
         warnings.warn(note, RlkatasWarning, stacklevel=2)
     failures = [failure for _, failure in sorted(agenda.failures)]
@@ -72,4 +87,6 @@ def sweep(
     if output and standings and not (interrupted and output.runs.exists()):
         output.write(standings)
     reused = len(grid) * runs - len(agenda.jobs)
-    return Sweep(sorted(standings, key=Standing.rank), failures, reused, interrupted)
+    return Sweep(
+        sorted(standings, key=lambda s: s.rank(figure)), failures, reused, interrupted, figure
+    )

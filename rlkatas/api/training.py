@@ -14,18 +14,20 @@ from rlkatas.plugins.recipes import (
     EnvironmentLike,
     Params,
     Plugins,
+    Recipe,
     load_plugins,
     recipe,
 )
 from rlkatas.runner import stopping
 from rlkatas.runner.course import Course
+from rlkatas.runner.measures import Measures, checked_measures
 from rlkatas.runner.seeded_agent import seeded_agent
 from rlkatas_registry import RlkatasWarning
 
 
 def train(
     env: EnvironmentLike,
-    agent: AgentLike,
+    agent: AgentLike | Training,
     env_params: Params = None,
     agent_params: Params = None,
     *,
@@ -36,6 +38,7 @@ def train(
     seed: int | None = None,
     engine: EngineChoice = "auto",
     load: PathLike | None = None,
+    measures: Measures = (),
     plugins: Plugins = (),
     progress: Progress | None = None,
 ) -> Training:
@@ -43,14 +46,29 @@ def train(
 
     Without `episodes`, it also stops after `budget` steps. `gamma` replaces the task's discount.
     The seed is 0 unless given. `load` goes on from a saved agent, with its settings and its
-    random streams, except where others are given. Ctrl-C returns what was learned so far.
+    random streams, except where others are given. So does an earlier result given as the
+    agent, even in a changed environment of the same size. `measures` are taken as it goes.
+    Ctrl-C returns what was learned so far.
     """
     length = Length.checked(episodes, budget)
     seed, engine = seed if seed is None else SEED.check(seed), ENGINE.check(engine)
     plugins = load_plugins(plugins)
-    learner = recipe("agent", agent, agent_params, plugins)
+    if isinstance(agent, Training):
+        old = agent.seeded.recipe
+        learner = Recipe.checked(
+            "agent", old.name, old.plugin, {**old.params, **(agent_params or {})}
+        )
+    else:
+        learner = recipe("agent", agent, agent_params, plugins)
     build = partial(build_table, max_steps=max_steps, engine=engine, progress=progress)
-    if load is None:
+    if isinstance(agent, Training) and load is None:
+        from rlkatas.saving.carrying import carry_over
+
+        table = build(env, env_params, gamma=gamma, plugins=plugins)
+        new_agent = partial(
+            carry_over, agent.seeded, agent.table, agent.episodes, learner, table, seed
+        )
+    elif load is None:
         table = build(env, env_params, gamma=gamma, plugins=plugins)
         new_agent = partial(seeded_agent, learner, table, seed or 0)
     else:
@@ -73,8 +91,9 @@ def train(
             so_far = f"; it {monitor.checkpoints[-1]}" if monitor.checkpoints else ""
             progress(f"steps at most{so_far}", monitor.run.steps, monitor.budget)
 
+    course = Course(length, engine, show, measures=checked_measures(measures), keeps_snapshots=True)
     with reporting_to(progress):
-        finished = Course(length, engine, show).run(table, new_agent)
+        finished = course.run(table, new_agent)
     return Training(
         finished.score,
         finished.monitor.run.history,

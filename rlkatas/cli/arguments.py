@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -47,6 +48,10 @@ Load = Annotated[
 ]
 Save = Annotated[Path | None, Option(metavar="FILE.npz", help="Save the result, for --load.")]
 Plot = Annotated[Path | None, Option(metavar="FILE.png", help="Draw it, as .png, .svg or .pdf.")]
+Measures = Annotated[
+    list[str] | None,
+    Option("--measure", metavar="NAME", help="Record value, value_error or regret as it goes."),
+]
 Jobs = Annotated[
     int | None, Option(metavar="N", help="The most processes to use. Default: all cores.")
 ]
@@ -65,13 +70,18 @@ def pairs(given: list[str] | None) -> dict[str, str]:
 
 
 def grid(given: list[str] | None) -> dict[str, list[str]]:
-    """KEY=V1,V2 texts as lists. Commas inside brackets belong to a value, as in [1,2],[3,4]."""
+    """KEY=V1,V2 texts as lists. Commas inside brackets belong to a value, as in [1,2],[3,4].
+
+    A range of whole numbers is written 0..9.
+    """
     found: dict[str, list[str]] = {}
     for key, text in pairs(given).items():
         values = found[key] = []
         for part in text.split(","):
             if values and sum(map(values[-1].count, "[{")) > sum(map(values[-1].count, "]}")):
                 values[-1] += f",{part}"
+            elif span := re.fullmatch(r"\s*(-?\d{1,9})\.\.(-?\d{1,9})\s*", part):
+                values += map(str, range(int(span[1]), int(span[2]) + 1)[:1_000_001])
             else:
                 values.append(part.strip())
     return found

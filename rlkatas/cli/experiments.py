@@ -9,6 +9,7 @@ import rlkatas
 from rlkatas.base.options import PICTURE_SUFFIXES, EngineChoice
 from rlkatas.cli import arguments as arg
 from rlkatas.cli.reply import CHECK_FAILED, DONE, INTERRUPTED, Reply, Sections
+from rlkatas_registry import RlkatasError
 
 
 def train(
@@ -28,6 +29,7 @@ def train(
     ] = None,
     save: arg.Save = None,
     plot: arg.Plot = None,
+    measures: arg.Measures = None,
     why: Annotated[
         bool, Option("--why", help="If it falls short, try one change at a time to find the cause.")
     ] = False,
@@ -43,8 +45,8 @@ def train(
             env, agent, arg.pairs(env_params), arg.pairs(agent_params),
             episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps), gamma=gamma,
             seed=seed,
-            engine=cast(EngineChoice, engine), load=load, plugins=context.obj.plugins,
-            progress=progress,
+            engine=cast(EngineChoice, engine), load=load, measures=measures or (),
+            plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip
     if save:
         result.save(save)
@@ -135,6 +137,16 @@ def sweep(
         Path | None, Option(metavar="DIR|FILE.csv", help="Write CSV, and keep runs to resume from.")
     ] = None,
     plot: arg.Plot = None,
+    rank: Annotated[
+        str, Option(metavar="FIGURE", help="value, return (while learning), regret or value_error.")
+    ] = "value",
+    average: Annotated[
+        str | None, Option(metavar="KEY", help="Pool the values of this parameter of ENV.")
+    ] = None,
+    measures: arg.Measures = None,
+    against: Annotated[
+        str | None, Option(metavar="KEY", help="Plot the ranked figure against this parameter.")
+    ] = None,
     dask: Annotated[
         str | None, Option(metavar="ADDRESS|local", help="Run on a Dask cluster.")
     ] = None,
@@ -145,15 +157,18 @@ def sweep(
     """
     arg.check_output(plot, PICTURE_SUFFIXES)
     env_grid, agent_grid = arg.grid(env_params), arg.grid(agent_params)
+    if against and not (plot and against in env_grid | agent_grid):
+        raise RlkatasError(f"--against {against} needs --plot, and values for {against}.")
     with arg.progress_bar() as progress:
         result = rlkatas.sweep(
             env, agents, env_grid, agent_grid,
             runs=runs, episodes=episodes, budget=budget, max_steps=arg.step_limit(max_steps),
             gamma=gamma,
             seed=seed, jobs=jobs, engine=cast(EngineChoice, engine), out=out, dask=dask,
+            rank=rank, average=average, measures=measures or (),
             plugins=context.obj.plugins, progress=progress,
         )  # fmt: skip
     if plot and result.results:
-        result.plot(plot)
+        result.plot_against(against, plot) if against else result.plot(plot)
     status = INTERRUPTED if result.interrupted else CHECK_FAILED if result.failures else DONE
     return Reply(result, result.summary, status)

@@ -183,18 +183,20 @@ def is_helper(value: object) -> bool:
 
 def _kind(value: object) -> str | None:
     """A name for the value's type, or None if compiled code cannot hold it."""
+    if type(value) in (float, bool):
+        return "<f8" if type(value) is float else "|b1"
     if isinstance(value, np.ndarray):
         # numba and numpy round sums of smaller floats differently.
         is_exact = value.dtype.kind in "biu" or value.dtype == np.float64
         usable = is_exact and value.flags.c_contiguous and type(value) is np.ndarray
-        return f"{value.dtype} {value.ndim} {value.flags.writeable}" if usable else None
+        return f"{value.dtype.str} {value.ndim} {value.flags.writeable}" if usable else None
     if isinstance(value, tuple):
         kinds = [_kind(item) for item in value if isinstance(item, (*NUMBERS, tuple))]
         is_plain = len(kinds) == len(value) and all(kinds)
         return f"{kinds} {getattr(value, '_fields', '')}" if is_plain else None
     if isinstance(value, NUMBERS):
         dtype = np.asarray(value).dtype
-        return str(dtype) if dtype.kind in "bi" or dtype == np.float64 else None
+        return dtype.str if dtype.kind in "bi" or dtype == np.float64 else None
     if isinstance(value, str):
         return "str"
     return "None" if value is None else "rng" if isinstance(value, np.random.Generator) else None

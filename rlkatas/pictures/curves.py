@@ -1,8 +1,7 @@
 """Learning curves. Episodes are averaged in bins, so a million draw as clearly as a hundred."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,108 +16,151 @@ from rlkatas.pictures.figures import Picture, finish
 from rlkatas.runner.run import CURVES
 from rlkatas.runner.stopping import Monitor
 from rlkatas.sweeps.standings import Standing
+from rlkatas_registry import unknown
 
 # Okabe and Ito's palette. Line styles repeat the difference for those who see no colour.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 STYLES = ("-", "--", ":", "-.")
-SHOWN = [CURVES.index(name) for name in ("steps", "penalties", "discounted_return")]
 MOST_CURVES = 12
 POINTS = 300
 LONG = 20_000  # episodes, beyond which a linear axis would squeeze the learning into its edge
+RETURN = "discounted_return"
+
+
+@dataclass
+class Line:
+    """One line of a panel, with half the width of its band if it has one."""
+
+    label: str
+    x: Any
+    y: Any
+    band: Floats | None = None
+    look: dict[str, Any] = field(default_factory=dict)
+
+
+def look_of(place: int) -> dict[str, Any]:
+    return {"color": COLOURS[place % len(COLOURS)], "linestyle": STYLES[place % len(STYLES)]}
 
 
 def plot_training(monitor: Monitor, best: float | None, path: PathLike | None = None) -> Figure:
-    """Steps, penalties and return per episode, with the optimum and the exact scores."""
-    run = monitor.run
-    figure, panels = _panels(f"{run.name} on {run.table.title}", run.table.gamma)
-    episodes = run.episodes
+    """Steps, penalties and return per episode, the optimum, the exact scores and any measures."""
+    run, episodes = monitor.run, monitor.run.episodes
     spaced = (
         np.geomspace(1, episodes, POINTS) if episodes > LONG else np.linspace(0, episodes, POINTS)
     )
     edges = np.unique(np.append(0, spaced.round().astype(int)))
     label = "mean in training" if episodes >= POINTS else "in training"
-    _draw(panels, edges, run.history.binned(edges)[SHOWN], None, label, color=COLOURS[0])
+    means = zip(CURVES, run.history.binned(edges), strict=True)
+    panels = {name: [Line(label, _middles(edges), y, look=look_of(0))] for name, y in means}
+    for name, y in monitor.measured.items():
+        panels[name] = [Line(label, monitor.measured_at, y, look=look_of(0))]
     if scores := [(c.episodes, c.value) for c in monitor.checkpoints if c.value is not None]:
-        style: dict[str, Any] = {"color": COLOURS[1], "markersize": 4, "clip_on": False}
-        panels[-1].plot(*zip(*scores, strict=True), "o", label="exact score of the policy", **style)
-    _complete(figure, panels, [best], episodes > LONG)
-    return finish(figure, path)
+        dots = {"color": COLOURS[1], "marker": "o", "markersize": 4, "linestyle": ""}
+        panels[RETURN].append(Line("exact score of the policy", *np.array(scores).T, look=dots))
+    title = f"{run.name} on {run.table.title}"
+    return finish(_figure(title, panels, run.table.gamma, [best], None), path)
 
 
-def plot_sweep(standings: dict[Standing, str], path: PathLike | None = None) -> Figure:
+def plot_sweep(
+    standings: dict[Standing, str],
+    path: PathLike | None = None,
+    curves: Sequence[str] | None = None,
+) -> Figure:
     """Each setting's mean curves, with 95% confidence bands. The dict holds their labels."""
     shown = list(standings)[:MOST_CURVES]
+    panels: dict[str, list[Line]] = {name: [] for name in shown[0].names}
+    for place, standing in enumerate(shown):
+        for name, y, band in zip(standing.names, standing.curves, standing.bands, strict=True):
+            x = _middles(standing.edges) if name in CURVES else standing.edges[1:]
+            panels[name].append(Line(standings[standing], x, y, band, look_of(place)))
     some = (
         f", best {len(shown)} of {len(standings)} settings" if len(shown) < len(standings) else ""
     )
-    names = ", ".join(dict.fromkeys(standing.agent for standing in shown))
-    figure, panels = _panels(
-        f"{names} on {shown[0].setting.table.name}: means with 95% bands{some}",
-        shown[0].setting.table.gamma,
+    table, names = shown[0].setting.table, ", ".join(dict.fromkeys(s.agent for s in shown))
+    title = f"{names} on {table.name}: means with 95% bands{some}"
+    return finish(
+        _figure(title, panels, table.gamma, [s.objective[1] for s in shown], curves), path
     )
-    for place, standing in enumerate(shown):
-        look = {"color": COLOURS[place % len(COLOURS)], "linestyle": STYLES[place % len(STYLES)]}
-        _draw(
-            panels,
-            standing.edges,
-            standing.curves[SHOWN],
-            standing.bands[SHOWN],
-            standings[standing],
-            **look,
+
+
+def _figure(
+    title: str, panels: dict[str, list[Line]], gamma: float, optima: list[float | None],
+    chosen: Sequence[str] | None,
+) -> Figure:  # fmt: skip
+    """Unless they are `chosen`, panels in which nothing changes are left out."""
+    names = [RETURN if name == "return" else name for name in chosen or ()]
+    for name in set(names) - set(panels):
+        raise unknown("curve", name, [name for name in panels if name != RETURN])
+    names = names or [n for n in panels if n != "return" and _varies(panels[n])] or [RETURN]
+    figure = Picture(title, 9, 2.6 + 1.9 * len(names))
+    all_axes = figure.subplots(len(names), sharex=True, squeeze=False)[:, 0]
+    for axes, name in zip(all_axes, names, strict=True):
+        for line in panels[name]:
+            draw_line(axes, line, never_negative=name in ("steps", "penalties"))
+        for best in dict.fromkeys(optima if name in (RETURN, "value") else ()):
+            if best is not None:
+                label = f"optimum, {number(best, 3)}"
+                axes.axhline(best, color="black", linewidth=1, linestyle=(0, (6, 3)), label=label)
+        axes.set_ylabel(_heading(name, gamma), parse_math=False)
+        _fit(axes)
+    is_long = bool(max(max(line.x, default=0) for line in panels[RETURN]) > LONG)
+    all_axes[-1].set(
+        xscale="log" if is_long else "linear", xlabel="episode" + " (log scale)" * is_long
+    )
+    all_axes[-1].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}" if is_long else "{x:,g}"))
+    add_legend(figure)
+    return figure
+
+
+def draw_line(axes: Axes, line: Line, never_negative: bool = False) -> None:
+    look = {"marker": "." if len(line.x) < 20 else "", "linewidth": 1.4} | line.look
+    axes.plot(line.x, line.y, label=line.label, **look)
+    if line.band is not None:
+        low = np.maximum(line.y - line.band, 0 if never_negative else -np.inf)
+        axes.fill_between(
+            line.x, low, line.y + line.band, color=look["color"], alpha=0.15, linewidth=0
         )
-    longest = max(standing.edges[-1] for standing in shown)
-    _complete(figure, panels, [standing.objective[1] for standing in shown], longest > LONG)
-    return finish(figure, path)
+    axes.grid(color="0.92")
 
 
-def _panels(title: str, gamma: float) -> tuple[Figure, Sequence[Axes]]:
-    figure = Picture(title, 9, 8)
-    panels = figure.subplots(len(SHOWN), sharex=True, height_ratios=(1, 1, 1.5))
-    returns = "return per episode" + (f", discounted by {number(gamma, 12)}" if gamma < 1 else "")
-    for axes, name in zip(
-        panels, ("steps per episode", "penalties per episode", returns), strict=True
-    ):
-        axes.set_ylabel(name)
-        axes.grid(color="0.92")
-    panels[-1].set_xlabel("episode")
-    return figure, list(panels)
-
-
-def _draw(
-    panels: Sequence[Axes],
-    edges: Ints,
-    curves: Floats,
-    bands: Floats | None,
-    label: str,
-    **look: Any,
-) -> None:
-    middles = (edges[:-1] + 1 + edges[1:]) / 2
-    marker = "." if len(middles) < 20 else ""
-    for index, (axes, means) in enumerate(zip(panels, curves, strict=True)):
-        axes.plot(middles, means, marker=marker, linewidth=1.4, label=label, **look)
-        if bands is not None:
-            low, high = means - bands[index], means + bands[index]
-            low = low if axes is panels[-1] else np.maximum(low, 0)  # counts are never negative
-            axes.fill_between(middles, low, high, color=look["color"], alpha=0.15, linewidth=0)
-
-
-def _complete(
-    figure: Figure, panels: Sequence[Axes], optima: list[float | None], is_long: bool
-) -> None:
-    returns = panels[-1]
-    for optimum in dict.fromkeys(best for best in optima if best is not None):
-        label = f"optimum, {number(optimum, 3)}"
-        returns.axhline(optimum, color="black", linewidth=1, linestyle=(0, (6, 3)), label=label)
-    for axes in panels:  # the bands of a few runs can be far wider than the curves
-        drawn = np.concatenate([line.get_ydata() for line in axes.lines])
-        if drawn.size and (room := 0.3 * np.ptp(drawn)):
-            low, high = axes.get_ylim()
-            axes.set_ylim(max(low, drawn.min() - room), min(high, drawn.max() + room))
-    if is_long:
-        returns.set(xscale="log", xlabel="episode (log scale)")
-    returns.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}" if not is_long else "{x:,.0f}"))
+def add_legend(figure: Figure) -> None:
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     legend = figure.legend(
-        handles=returns.lines, loc="outside lower center", ncols=3, frameon=False
+        list(lines.values()), list(lines), loc="outside lower center", ncols=3, frameon=False
     )
     for text in legend.get_texts():
         text.set_parse_math(False)
+
+
+def _heading(name: str, gamma: float) -> str:
+    if name == RETURN:
+        return "return per episode" + (f",\ndiscounted by {number(gamma, 12)}" if gamma < 1 else "")
+    return f"{name} per episode" if name in CURVES else name.replace("_", " ")
+
+
+def _middles(edges: Ints) -> Floats:
+    return (edges[:-1] + 1 + edges[1:]) / 2
+
+
+def _varies(lines: list[Line]) -> bool:
+    drawn = np.concatenate([line.y for line in lines])
+    return len(np.unique(drawn[np.isfinite(drawn)])) > 1
+
+
+def _fit(axes: Axes) -> None:
+    """Fit the scale to the curves and not to their bands, nor to a few wild early episodes."""
+    curves = [np.asarray(line.get_ydata(), float) for line in axes.lines]
+    every, later = (
+        np.concatenate([y[round(len(y) * skipped) :] for y in curves]) for skipped in (0, 0.05)
+    )
+    every, later = every[np.isfinite(every)], later[np.isfinite(later)]
+    if not (later.size and (span := np.ptp(every))):
+        return
+    room = max(1.5 * np.ptp(later), span / 20)
+    low, high = max(every.min(), later.min() - room), min(every.max(), later.max() + room)
+    if high - low < span / 2:
+        axes.set_title("the first episodes are off the scale", loc="right", size=8, color="0.35")
+    else:
+        low, high = every.min(), every.max()
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(max(bottom, low - 0.1 * (high - low)), min(top, high + 0.1 * (high - low)))

@@ -176,7 +176,7 @@ def _fill_illegal_rows(
 
     A state with no legal action must be terminal, and gets rows that end at once.
     """
-    rows, is_over = np.flatnonzero(~legal), ~legal.any(axis=1)
+    rows, is_over = np.flatnonzero(~legal), np.asarray(~legal.any(axis=1))
     entries, states = indptr[rows], rows // legal.shape[1]
     reward[entries], terminated[entries], next_state[entries], probability[entries] = (
         0.0,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -45,10 +45,11 @@ class Recipe:
             env: Environment = self.plugin(**self.params)
         return env
 
-    def agent(self, table: Table, rng: Generator) -> Agent:
-        from rlkatas.solver.continuing import can_loop
+    def agent(self, table: Table, rng: Generator, n_transitions: int | None = None) -> Agent:
+        from rlkatas.solver.continuing import can_loop  # `list` and `--help` need no solver
 
         task = table.task(self.plugin.planner, can_loop(table))
+        task = replace(task, n_transitions=n_transitions) if n_transitions else task
         with blame(f"The agent {self.name}"):
             agent: Agent = self.plugin(task, rng, **self.params)
         return agent

@@ -1,12 +1,13 @@
 """Take a run from its first step to its end."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 from rlkatas.base.options import Length
 from rlkatas.engines import Mode, falling_back
 from rlkatas.runner import stopping
+from rlkatas.runner.measures import Measure, bin_edges, measure
 from rlkatas.runner.run import FOR_EVER, Run
 from rlkatas.runner.seeded_agent import SeededAgent
 from rlkatas.runner.snapshots import Snapshot
@@ -36,6 +37,8 @@ class Course:
     watch: Callable[[Monitor], None] = lambda _: None
     dates_optimum: bool = False
     runs_after: int = 0
+    measures: Mapping[str, Measure | None] = field(default_factory=dict)
+    keeps_snapshots: bool = False
 
     def run(self, table: Table, new_agent: Callable[[], SeededAgent]) -> Finished:
         return falling_back(lambda mode: self._run(table, new_agent(), mode), self.engine)
@@ -46,6 +49,8 @@ class Course:
         monitor = Monitor(run, self.length.budget)
         run.on_slice = lambda _: self._before_slice(monitor)
         advance = partial(_advance_looking, monitor) if self.dates_optimum else run.advance
+        if self.measures:
+            advance = partial(self._advance_measuring, monitor, advance)
         try:
             reason = (
                 self._for(episodes, monitor, advance) if episodes else _until_done(monitor, advance)
@@ -65,8 +70,27 @@ class Course:
             usual = min(stopping.usual_length(run.table), monitor.budget)
             run.engine.expect(usual * (1 + self.runs_after) - run.steps)
 
+    def _advance_measuring(
+        self, monitor: Monitor, advance: Advance, episodes: int, steps: int
+    ) -> None:
+        """Advance the run, and take the measures at the end of each bin of episodes."""
+        run, edges = monitor.run, bin_edges(self.length.episodes)[1:]
+        while run.episodes < episodes and run.steps < steps and not run.endless:
+            edge = (
+                int(edges[len(monitor.measured_at)])
+                if len(monitor.measured_at) < len(edges)
+                else FOR_EVER
+            )
+            advance(min(episodes, edge), steps)
+            if run.episodes == edge:
+                monitor.measured_at.append(edge)
+                for name, own in self.measures.items():
+                    monitor.measured.setdefault(name, []).append(
+                        measure(name, own, run, monitor.score)
+                    )
+
     def _for(self, episodes: int, monitor: Monitor, advance: Advance) -> Reason:
-        for quarters in () if self.dates_optimum else (2, 3):
+        for quarters in (2, 3) if self.keeps_snapshots else ():
             advance(episodes * quarters // 4, FOR_EVER)
             monitor.snapshots.append(Snapshot.of(monitor.run, monitor.score().policy))
         advance(episodes, FOR_EVER)

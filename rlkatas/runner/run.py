@@ -43,17 +43,18 @@ class History:
     def __len__(self) -> int:
         return len(self.steps)
 
+    @property
+    def _curves(self) -> tuple[Any, ...]:
+        return self.steps, self.penalties, self.returns, self.discounted_returns
+
     def binned(self, edges: Ints) -> Floats:
         """For each of CURVES, its mean over the episodes from each edge up to the next."""
-        columns = (self.steps, self.penalties, self.returns, self.discounted_returns)
-        sums = [np.add.reduceat(column[: edges[-1]], edges[:-1]) for column in columns]
+        sums = [np.add.reduceat(column[: edges[-1]], edges[:-1]) for column in self._curves]
         return np.asarray(np.array(sums) / np.diff(edges))
 
     def means(self) -> dict[str, float | None]:
         """The mean of each of CURVES."""
-        means = (
-            self.binned(np.array([0, len(self)]))[:, 0].tolist() if self else [None] * len(CURVES)
-        )
+        means = [float(column.sum()) / len(self) if self else None for column in self._curves]
         return {f"mean_{name}": mean for name, mean in zip(CURVES, means, strict=True)}
 
 
@@ -70,7 +71,8 @@ class BadActionError(RlkatasError):
 
 def streams(seed: int) -> tuple[Generator, Generator]:
     """Independent random streams for the environment and the agent."""
-    for_environment, for_agent = np.random.default_rng(SEED.check(seed)).spawn(2)
+    seeds = (np.random.SeedSequence(SEED.check(seed), spawn_key=(child,)) for child in range(2))
+    for_environment, for_agent = map(np.random.default_rng, seeds)
     return for_environment, for_agent
 
 
@@ -178,7 +180,9 @@ class Run:
         if self._position[loop.EPISODE] >= len(self._record.lengths):
             room = max(1024, min(self.episodes, episodes - self.episodes))
             size = self._position[loop.EPISODE] + room
-            longer = (np.append(c, np.zeros(size - len(c), c.dtype)) for c in self._record[:5])
+            longer = (
+                np.concatenate([c, np.zeros(size - len(c), c.dtype)]) for c in self._record[:5]
+            )
             self._record = loop.Record._make([*longer, *self._record[5:]])
         if self.table.max_steps is None:
             steps = min(steps, self.longest_episode - self.steps_into_episode)

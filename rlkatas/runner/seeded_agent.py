@@ -25,6 +25,8 @@ class SeededAgent:
     agent_rng: Generator
     as_built: dict[int, dict[str, Any]]
     """By id, the attributes that the agent and its helper objects began with."""
+    room: int
+    """The number of transitions that it was told of."""
     episodes_before: int = 0
     loaded_from: Path | None = None
     best_ending: float = -math.inf
@@ -44,11 +46,13 @@ class SeededAgent:
         return {name: value for name, value in found.items() if value is not None}
 
 
-def seeded_agent(recipe: Recipe, table: Table, seed: int) -> SeededAgent:
+def seeded_agent(recipe: Recipe, table: Table, seed: int, room: int | None = None) -> SeededAgent:
     """An agent that knows nothing yet."""
     env_rng, agent_rng = streams(seed)
-    agent = recipe.agent(table, agent_rng)
-    return SeededAgent(recipe, agent, seed, env_rng, agent_rng, _attributes(agent))
+    agent = recipe.agent(table, agent_rng, room)
+    return SeededAgent(
+        recipe, agent, seed, env_rng, agent_rng, _attributes(agent), room or table.n_transitions
+    )
 
 
 def _attributes(agent: Agent) -> dict[int, dict[str, Any]]:

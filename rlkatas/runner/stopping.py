@@ -10,17 +10,19 @@ import numpy as np
 
 from rlkatas.base.arrays import Policy
 from rlkatas.base.wording import number
+from rlkatas.runner.measures import in_play, root_mean_square, value_error
 from rlkatas.runner.run import Run, policy_of
 from rlkatas.runner.snapshots import Snapshot
 from rlkatas.solver.goals import chance_of_goal, goals
-from rlkatas.solver.scores import Score, best_policy
+from rlkatas.solver.scores import Score, best_policy, shared_score
 from rlkatas.solver.sizes import is_small
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent
 
-Reason = Literal["episodes", "optimal", "plateau", "budget", "endless", "interrupted"]
+Reason = Literal["episodes", "optimal", "converged", "plateau", "budget", "endless", "interrupted"]
 
 NEVER_LEARNS = 100  # episodes to run for an agent that has no learn()
+CONVERGED = 0.01  # a predictor's value error, as a share of the values' own root mean square
 
 
 class Checkpoint(NamedTuple):
@@ -74,6 +76,9 @@ class Monitor:
         self.steps_to_optimal: int | None = None
         self.snapshots: list[Snapshot] = []
         """The run when half and three quarters of its episodes, or of its budget, were done."""
+        self.measured: dict[str, list[float]] = {}
+        self.measured_at: list[int] = []
+        """The episodes after which each of the measures was taken."""
         self._score = Score(run.table, np.empty(0))
         self._best, self._improved_at, self._changed_at = (-math.inf, -math.inf), 0, 0
 
@@ -93,7 +98,7 @@ class Monitor:
         run = self.run
         policy = policy_of(run.agent, run.name, run.table)
         if not np.array_equal(policy, self._score.policy):
-            self._score = Score(run.table, policy)
+            self._score = shared_score(run.table, policy)
         return self._score
 
     def look_for_optimum(self) -> Score:
@@ -105,6 +110,8 @@ class Monitor:
     def reason_to_stop(self) -> Reason | None:
         """Score the run, and say why it should stop, if it should."""
         run, score = self.run, self.look_for_optimum()
+        if run.agent.predicts:
+            return self._reason_to_stop_predicting(score)
         limited = score.greedy_return if score.objective is None else None
         self.checkpoints.append(Checkpoint(run.episodes, run.steps, score.objective, limited))
         if score.optimal:
@@ -113,6 +120,18 @@ class Monitor:
         if self._has_stopped_improving(score):
             return "plateau"
         return "budget" if run.steps >= self.budget else None
+
+    def _reason_to_stop_predicting(self, score: Score) -> Reason | None:
+        error, steps = value_error(self.run, score), self.run.steps
+        if error is not None and error <= CONVERGED * root_mean_square(
+            score.values[in_play(self.run.table)]
+        ):
+            return "converged"
+        if error is not None and error < 0.98 * -self._best[0]:
+            self._best, self._improved_at = (-error, 0.0), steps
+        if steps >= max(patience(self.run.table), 4 * self._improved_at):
+            return "plateau"
+        return "budget" if steps >= self.budget else None
 
     def _note_progress(self, score: Score) -> None:
         steps = self.run.steps

@@ -39,9 +39,11 @@ def take_apart(seeded: SeededAgent) -> tuple[dict[str, Any], dict[str, Any], lis
     return packer.arrays, data, unsaved
 
 
-def put_back(agent: Agent, arrays: dict[str, Any], data: dict[str, Any]) -> None:
-    """Give a newly built agent what `take_apart` took."""
-    unpacker, known = _Unpacker(arrays), places(agent, also=tuple(data))
+def put_back(
+    agent: Agent, arrays: dict[str, Any], data: dict[str, Any], longer_too: bool = False
+) -> None:
+    """Give a new agent what `take_apart` took. With `longer_too`, its arrays may have grown."""
+    unpacker, known = _Unpacker(arrays, longer_too), places(agent, also=tuple(data))
     for name, packed in data.items():
         owner, attribute = known.get(name, (SimpleNamespace(), name))  # no longer declared
         vars(owner)[attribute] = unpacker.unpack(packed, getattr(owner, attribute, None))
@@ -116,8 +118,8 @@ class _Packer:
 
 
 class _Unpacker:
-    def __init__(self, arrays: dict[str, Any]) -> None:
-        self._arrays = arrays
+    def __init__(self, arrays: dict[str, Any], longer_too: bool = False) -> None:
+        self._arrays, self._longer_too = arrays, longer_too
         self._made: list[Any] = []
         self._ids: set[int] = set()
 
@@ -159,6 +161,9 @@ class _Unpacker:
         if isinstance(fresh, np.ndarray) and fresh.flags.writeable:
             if fresh.shape == array.shape and np.can_cast(array.dtype, fresh.dtype):
                 fresh[...] = array
+                return self._keep(fresh)
+            if self._longer_too and fresh.ndim == array.ndim == 1 and len(fresh) > len(array):
+                fresh[: len(array)] = array
                 return self._keep(fresh)
             if not array.size:  # it was unused under the settings that it was saved with
                 return self._keep(fresh)

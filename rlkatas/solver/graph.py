@@ -1,11 +1,13 @@
 """The table as a graph: what can be reached, in how many steps, and its end components."""
 
+import sys
+
 import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.engines.kernels import compiled
 from rlkatas.solver import searches
-from rlkatas.solver.sizes import is_small, uses_numba
+from rlkatas.solver.sizes import FEW_STATES, is_small, uses_numba
 from rlkatas.tables.table import Table, per_table
 
 SMALL = 30_000_000  # nodes x edges: below this, sweeping in numpy is quicker than importing scipy
@@ -23,8 +25,11 @@ def _is_compiled(table: Table) -> bool:
 
 def distances(n: int, tail: Ints, head: Ints, cost: Floats | None = None) -> Floats:
     """The cost of the cheapest path from each of n nodes to node n. Edges run tail to head."""
+    is_at_hand = (
+        cost is None and n > FEW_STATES and "scipy.sparse" in sys.modules
+    )  # counts are exact
     cost = np.ones(len(tail)) if cost is None else cost
-    if n * len(tail) > SMALL:
+    if n * len(tail) > SMALL or is_at_hand:
         from scipy.sparse import coo_array, csgraph
 
         backwards = coo_array((cost, (head, tail)), shape=(n + 1, n + 1))
@@ -112,15 +117,27 @@ def is_acyclic(table: Table) -> bool:
     return not stays.any() and bool(all_components(table).max() == table.n_states - 1)
 
 
+def has_an_outward(table: Table) -> bool:
+    """False if there is no end and rewards are everywhere, so that no direction matters."""
+    return bool(
+        table.terminated.any() or np.count_nonzero(table.expected_reward) <= table.n_rows / 10
+    )
+
+
+def prizes(table: Table) -> Flags:
+    """The transitions that pay most, if they are few, and otherwise the endings."""
+    best: Flags = table.reward == table.reward_range[1]
+    return best if best.mean() < 0.1 else table.terminated
+
+
 def outward_order(table: Table) -> Ints:
-    """The states, each after the components that it leads to, and nearest the best reward first."""
-    if not table.terminated.any() and np.count_nonzero(table.expected_reward) > table.n_rows / 10:
-        return np.arange(table.n_states)  # rewards are everywhere, so no direction is outward
+    """The states, each after the components that it leads to, and nearest the prizes first."""
+    if not has_an_outward(table):
+        return np.arange(table.n_states)
     component = all_components(table).astype(np.int64)
     if component.max() == table.n_states - 1:
         return np.argsort(component)
-    prizes = table.reward == table.reward_range[1]
-    steps = distances_to(table, prizes if prizes.mean() < 0.1 else table.terminated)
+    steps = distances_to(table, prizes(table))
     return np.argsort(
         component * (table.n_states + 2) + np.minimum(steps, table.n_states + 1).astype(np.int64),
         kind="stable",

@@ -15,6 +15,7 @@ from rlkatas.solver.accuracy import ACCURACY, FINEST, cushion, digits
 from rlkatas.solver.banded import Banded, banded
 from rlkatas.solver.elimination import eliminate
 from rlkatas.solver.krylov import correction, sweeps_for
+from rlkatas.solver.sizes import uses_numba
 from rlkatas.tables.table import Table
 
 SWEEPS = 8  # of the policy, after each improvement
@@ -44,9 +45,13 @@ class _Search:
         steps = min(1 / (1 - gamma) if gamma < 1 else math.inf, 10.0 * table.n_states)
         self.values = np.full(table.n_states, min(table.mean_reward_range[0], 0.0) * steps)
         self.policy = np.zeros(table.n_states, np.int64)
+        if not uses_numba(table) and graph.has_an_outward(table):  # else news moves a step a round
+            self.policy = graph.heading_for(
+                table, graph.prizes(table), np.ones(table.n_rows, bool)
+            )[0]
         self.wanted, self.changed, self.effort = 0.0, 0, 0
         self._iterations, self._next_trial, self._eliminates = 4, FIRST_TRIAL, False
-        self._is_followed = False
+        self._is_followed = self._is_factorised = False
         self._bands: Banded | None = None
         self._shapes = [0, 30]  # the efforts at which to ask if it is thin: as is, and renumbered
 
@@ -54,7 +59,8 @@ class _Search:
         """Back up every state, and give the largest relative change."""
         before = self.values.copy()
         self.changed = self.sweeps.improve(self.values, self.policy, 0.0)
-        self._is_followed &= not self.changed
+        if self.changed:
+            self._is_followed = self._is_factorised = False
         self.wanted = ACCURACY / self._horizon()
         change = float((np.abs(self.values - before) / self._size()).max())
         report("digits of the optimal values", *digits(change, self.wanted))
@@ -86,10 +92,12 @@ class _Search:
         if not self._bands and self._shapes and self.effort >= self._shapes[0]:
             self._bands = banded(self.table, self.gamma, renumber=self._shapes.pop(0) > 0)
         exact = (
-            self._bands.values(self.policy[self.place]) if self._bands and self.changed else None
+            self._bands.values(self.policy[self.place])
+            if self._bands and not self._is_factorised
+            else None
         )
         if exact is not None:
-            self.values = exact[self.sweeps.order]
+            self.values, self._is_factorised = exact[self.sweeps.order], True
         return exact is not None
 
     def _eliminate(self) -> bool:

@@ -143,6 +143,16 @@ def optimal_value(table: Table) -> float | None:
     return finite(table.from_start(optimum(table, table.gamma).values))
 
 
+def shared_score(table: Table, policy: Policy) -> Score:
+    """The many short runs of a sweep meet the same few policies of a tiny table again and again."""
+    if policy.size > 200:
+        return Score(table, policy)
+    known: dict[bytes, Score] = table.memo.setdefault("scores", {})
+    if len(known) > 2000:
+        known.clear()
+    return known.setdefault(policy.tobytes(), Score(table, policy.copy()))
+
+
 def best_score(table: Table) -> Score:
     """The score of the solver's policy."""
     return Score(table, best_policy(table))
@@ -185,7 +195,9 @@ def _first_losses(table: Table) -> Floats:
 def limited_figures(result: Any, *names: str) -> dict[str, Any]:
     """Those of a result's figures that count the step limit, for its JSON."""
     if is_costly(result.table):
-        return dict.fromkeys(names) | {"left_out": names}
+        return dict.fromkeys(names) | {
+            "left_out": ["greedy_return", "optimal_return", "limited_value", "regret"]
+        }
     return {name: getattr(result, name) for name in names}
 
 

@@ -91,3 +91,18 @@ def _choices(grid: Params) -> dict[str, Sequence[Any]]:
 def _combinations(choices: dict[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
     for values in itertools.product(*choices.values()):
         yield dict(zip(choices, values, strict=True))
+
+
+def grouped(grid: list[Setting], averaged: str | None) -> list[list[Setting]]:
+    """The settings that differ only in the environment's parameter `averaged`, together."""
+    if averaged is None:
+        return [[setting] for setting in grid]
+    if averaged not in grid[0].table.params:
+        raise RlkatasError(
+            f"To average over {averaged}, give it values, as in -e {averaged}=0..99."
+        )
+    groups: dict[object, list[Setting]] = {}
+    for setting in grid:
+        others = {k: v for k, v in setting.table.params.items() if k != averaged}
+        groups.setdefault((id(setting.agent), repr(others)), []).append(setting)
+    return list(groups.values())

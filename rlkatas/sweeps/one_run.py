@@ -1,5 +1,6 @@
 """One run of a sweep, boiled down to a record of fixed size. This is what workers call."""
 
+import math
 import warnings
 from dataclasses import dataclass
 from functools import partial
@@ -7,16 +8,27 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.base.arrays import Floats, Ints
-from rlkatas.base.options import EPISODES, EngineChoice, Length
+from rlkatas.base.arrays import Floats
 from rlkatas.engines import reuse
 from rlkatas.plugins.recipes import Recipe
 from rlkatas.runner.course import Course, Finished
+from rlkatas.runner.measures import bin_edges, measure, regret, value_error
 from rlkatas.runner.seeded_agent import seeded_agent
+from rlkatas.solver.limited import is_costly
+from rlkatas.solver.scores import finite
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasError, RlkatasWarning
 
-POINTS = 200  # on a curve
+# The figures that take the solver. A sweep that ranks by something else goes without.
+SCORED = (
+    "value",
+    "optimal_value",
+    "greedy_return",
+    "optimal_return",
+    "steps_to_optimal",
+    "value_error",
+    "regret",
+)
 
 
 @dataclass(frozen=True)
@@ -26,14 +38,12 @@ class Job:
     agent: Recipe
     code_key: str
     seed: int
-    length: Length
-    engine: EngineChoice
-    runs_after: int
+    course: Course
 
 
 @dataclass(frozen=True)
 class Record:
-    """A run's figures, and the mean of each of CURVES in each bin of episodes."""
+    """A run's figures, and the mean of each of CURVES and its measures in each bin of episodes."""
 
     figures: dict[str, Any]
     curves: Floats
@@ -48,47 +58,59 @@ def run_one(job: Job) -> tuple[Record | str, list[str]]:
     if job.table_key not in _latest_table:
         _latest_table.clear()
     table = _latest_table.setdefault(job.table_key, job.table)
-    course = Course(job.length, job.engine, dates_optimum=True, runs_after=job.runs_after)
     with (
         reuse.same_code(job.code_key),
         warnings.catch_warnings(record=True, action="always", category=RlkatasWarning) as caught,
     ):
         try:
-            finished = course.run(table, partial(seeded_agent, job.agent, table, job.seed))
-            outcome: Record | str = _record(finished, job.length)
+            finished = job.course.run(table, partial(seeded_agent, job.agent, table, job.seed))
+            outcome: Record | str = _record(finished, job.course)
         except RlkatasError as error:
             outcome = str(error)
     return outcome, [str(warning.message) for warning in caught or ()]
 
 
-def _record(finished: Finished, length: Length) -> Record:
+def _record(finished: Finished, course: Course) -> Record:
     if finished.stopped == "interrupted":
         raise KeyboardInterrupt
+    monitor, history = finished.monitor, finished.monitor.run.history
+    figures: dict[str, Any] = {
+        "episodes": len(history),
+        "steps": monitor.run.steps,
+        **history.means(),
+    }
+    figures |= dict.fromkeys([*SCORED, "optimal"]) | (
+        _scores(finished) if course.dates_optimum else {}
+    )
+    for name in course.measures:
+        curve = monitor.measured.get(name, [math.nan])
+        last = measure(name, course.measures[name], monitor.run, monitor.score)
+        figures |= {name: finite(last), f"mean_{name}": finite(math.fsum(curve) / len(curve))}
+    edges = bin_edges(course.length.episodes)
+    curves = history.binned(edges[edges <= len(history)])
+    if course.measures:
+        bins = len(monitor.measured_at)
+        curves = np.vstack(
+            [curves[:, :bins], *(monitor.measured.get(name, []) for name in course.measures)]
+        )
+    return Record(figures | {"stopped": finished.stopped}, curves)
+
+
+def _scores(finished: Finished) -> dict[str, Any]:
     run, score = finished.monitor.run, finished.score
-    figures = {
-        "episodes": run.episodes,
-        "steps": run.steps,
-        **run.history.means(),
+    figures: dict[str, Any] = {
         "value": score.value,
         "optimal_value": score.optimal_value,
-        "greedy_return": score.greedy_return,
-        "optimal_return": score.optimal_return,
         "optimal": score.optimal,
         "steps_to_optimal": finished.monitor.steps_to_optimal,
-        "stopped": finished.stopped,
+        "value_error": value_error(run, score),
     }
-    edges = bin_edges(length.episodes)
-    return Record(figures, run.history.binned(edges[edges <= run.episodes]))
+    if not is_costly(run.table):
+        figures |= {"greedy_return": score.greedy_return, "optimal_return": score.optimal_return}
+        figures["regret"] = regret(run.table, run.history)
+    return figures
 
 
 def forget_table() -> None:
     reuse.forget()
     _latest_table.clear()
-
-
-def bin_edges(episodes: int | None) -> Ints:
-    """Even bins for a set number of episodes. Otherwise they widen, to suit runs of any length."""
-    if episodes:
-        return np.linspace(0, episodes, min(episodes, POINTS) + 1).round().astype(int)
-    assert EPISODES.range
-    return np.append(0, np.unique(np.geomspace(1, EPISODES.range.high, 2 * POINTS).astype(int)))

@@ -1,6 +1,4 @@
-"""One setting's runs: means over runs, with 95% confidence intervals."""
-
-from __future__ import annotations
+"""One setting's runs: means over them, with 95% confidence intervals."""
 
 import math
 from collections.abc import Iterable
@@ -13,29 +11,32 @@ from rlkatas.base.wording import significant
 from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.intervals import margin
-from rlkatas.sweeps.one_run import Record
+from rlkatas.sweeps.one_run import SCORED, Record
 
-AVERAGED = (
-    "value",
-    "greedy_return",
-    "steps_to_optimal",
-    "mean_steps",
-    "mean_penalties",
-    "mean_return",
-)
+AVERAGED = (*SCORED, *(f"mean_{name}" for name in CURVES))
 
 
 class Standing:
-    """One setting's runs. A mean is None unless every run has the figure."""
+    """Each figure's mean is an attribute, which is None unless every run has the figure.
+
+    `curves` and `bands` have a row for each of `names`, and a column for each bin of episodes.
+    """
 
     def __init__(
-        self, setting: Setting, records: Iterable[tuple[int, Record]], edges: Ints
-    ) -> None:
-        self.setting, self.agent, self.params = setting, setting.agent.name, setting.params
+        self, setting: Setting, records: Iterable[tuple[dict[str, Any], int, Record]], edges: Ints,
+        names: tuple[str, ...], averaged: str | None = None,
+    ) -> None:  # fmt: skip
+        self.setting, self.agent, self.names = setting, setting.agent.name, names
+        hidden = (f"env.{averaged}" if averaged in setting.agent.params else averaged,)
+        self.params = {k: v for k, v in setting.params.items() if k not in hidden}
+        measured = names[len(CURVES) :]
+        self.figures = tuple(
+            dict.fromkeys([*AVERAGED, *measured, *(f"mean_{name}" for name in measured)])
+        )
         self.runs: list[dict[str, Any]] = []
-        sums, squares = np.zeros((2, len(CURVES), len(edges) - 1))
-        for seed, record in records:
-            self.runs.append({"seed": seed, **record.figures})
+        sums, squares = np.zeros((2, len(names), len(edges) - 1))
+        for own_params, seed, record in records:
+            self.runs.append({**own_params, "seed": seed, **record.figures})
             bins = min(sums.shape[1], record.curves.shape[1])  # those that every run reached
             sums = sums[:, :bins] + record.curves[:, :bins]
             squares = squares[:, :bins] + record.curves[:, :bins] ** 2
@@ -44,23 +45,18 @@ class Standing:
         self.bands: Floats = margin(n) * np.sqrt(np.maximum(squares / n - self.curves**2, 0))
 
     def __getattr__(self, name: str) -> float | None:
-        if name not in AVERAGED:
+        if name not in vars(self).get("figures", ()):
             raise AttributeError(name)
         return self.estimate(name)[0]
 
-    @property
-    def optimal_return(self) -> float | None:
-        best: float | None = self.runs[0]["optimal_return"]
-        return best
-
-    @property
-    def optimal_value(self) -> float | None:
-        best: float | None = self.runs[0]["optimal_value"]
-        return best
+    def curve(self, name: str) -> Floats:
+        """The mean over the runs in each bin of episodes: of "return", "steps" or a measure."""
+        found: Floats = self.curves[self.names.index(name)]
+        return found
 
     @property
     def objective(self) -> tuple[str, float | None]:
-        """The figure that is ranked, and its optimum. A task with no value has only its return."""
+        """The figure that is scored, and its optimum. A task with no value has only its return."""
         if self.optimal_value is None:
             return "greedy_return", self.optimal_return
         return "value", self.optimal_value
@@ -72,23 +68,23 @@ class Standing:
 
     def estimate(self, name: str) -> tuple[float | None, float | None]:
         """The mean, and half the width of its interval. Steps to the optimum count where known."""
-        values = [run[name] for run in self.runs if run[name] is not None]
+        values = [run[name] for run in self.runs if run.get(name) is not None]
         if not values or (len(values) < len(self.runs) and name != "steps_to_optimal"):
             return None, None
         if min(values) == max(values):
             return values[0], 0.0 if len(values) > 1 else None
         return math.fsum(values) / len(values), margin(len(values)) * float(np.std(values))
 
-    def rank(self) -> tuple[float, ...]:
-        """Nearest the optimum first; then the soonest there, then the shortest episodes.
+    def rank(self, figure: str = "value") -> tuple[float, ...]:
+        """Lower is better. By value: nearest the optimum, then soonest there, then shortest.
 
         Settings that can loop for ever come last, in the order of their returns.
         """
+        if figure != "value":
+            mean, sign = self.estimate(figure)[0], 1 if figure.endswith(("error", "regret")) else -1
+            return (math.inf if mean is None else sign * mean,)
         gap = self._gap(*self.objective)
-        if gap == 0 or math.isinf(gap):
-            return_gap = self._gap("greedy_return", self.optimal_return)
-        else:
-            return_gap = 0.0
+        return_gap = self._gap("greedy_return", self.optimal_return) if gap in (0, math.inf) else 0
         soonest = -self.reached_optimum, self.steps_to_optimal or 0
         return gap, return_gap, *soonest, self.mean_steps or 0
 
@@ -104,11 +100,9 @@ class Standing:
             "params": self.params,
             "runs": len(self.runs),
         }
-        for name in AVERAGED:
+        for name in self.figures:
             figures[name], figures[f"{name}_ci"] = self.estimate(name)
         return figures | {
             "gamma": self.setting.table.gamma,
-            "optimal_value": self.optimal_value,
-            "optimal_return": self.optimal_return,
             "reached_optimum": self.reached_optimum,
         }

@@ -1,5 +1,6 @@
 """Keep each finished run on disk at once, so that memory stays flat and a sweep can resume."""
 
+import hashlib
 import json
 import os
 import sqlite3
@@ -10,8 +11,9 @@ import numpy as np
 
 from rlkatas.engines import can_compile
 from rlkatas.engines.digest import Digest
+from rlkatas.plugins.recipes import Recipe
+from rlkatas.runner.course import Course
 from rlkatas.runner.run import CURVES
-from rlkatas.sweeps.grid import Setting
 from rlkatas.sweeps.one_run import Record
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasError
@@ -37,6 +39,8 @@ class Store:
                     (key TEXT, seed TEXT, figures TEXT, curves BLOB, PRIMARY KEY (key, seed));
                 """
             )
+            if not path:  # nothing has to survive, so one transaction serves for all
+                self._database.execute("BEGIN")
         except sqlite3.Error as error:
             raise RlkatasError(
                 f"Cannot use {path}: {error}. Move it away to begin afresh."
@@ -52,7 +56,7 @@ class Store:
         row = key, str(seed), json.dumps(record.figures), record.curves.astype("<f8").tobytes()
         self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", row)
 
-    def get(self, key: str, seed: int) -> Record | None:
+    def get(self, key: str, seed: int, n_curves: int = len(CURVES)) -> Record | None:
         query = "SELECT figures, curves FROM runs WHERE key = ? AND seed = ?"
         row = self._database.execute(query, [key, str(seed)]).fetchone()
         if not row:
@@ -62,7 +66,7 @@ class Store:
             figures |= {"value": None, "optimal_value": None}
             figures["mean_discounted_return"] = figures["mean_return"]
             curves = curves.reshape(3, -1)[[0, 1, 2, 2]]
-        return Record(figures, curves.reshape(len(CURVES), -1))
+        return Record(figures, curves.reshape(n_curves, -1))
 
     def close(self) -> None:
         self._database.close()
@@ -70,18 +74,31 @@ class Store:
 
 def table_key(table: Table) -> str:
     """Changes with any number of the table, its step limit or its gamma."""
-    return str(Digest(table.fingerprint, table.reward, table.penalty, table.max_steps, table.gamma))
+    digest = hashlib.sha256(repr((table.n_actions, table.max_steps, table.gamma)).encode())
+    for array in (
+        table.indptr,
+        table.probability,
+        table.next_state,
+        table.reward,
+        table.terminated,
+        table.penalty,
+        table.start_probability,
+        table.start_state,
+        table.noise,
+    ):
+        digest.update(b"" if array is None else np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:24]
 
 
-def code_key(agent: type, engine: str) -> str:
-    """Changes with the agent's code, the kit's version, or whether the agent may be compiled."""
-    may_compile = engine != "python" and can_compile(agent)
-    return str(Digest(agent, version("rlkatas"), np.__version__, may_compile))
+def code_key(agent: type, course: Course) -> str:
+    """Changes with the agent's code, the kit's version, the run's length or what is measured."""
+    may_compile = course.engine != "python" and can_compile(agent)
+    asked = repr(course.length), course.dates_optimum, course.measures, may_compile
+    return str(Digest(agent, version("rlkatas"), np.__version__, asked))
 
 
-def setting_key(setting: Setting, of_table: str, of_code: str, length: object) -> str:
-    """Changes with anything that could change a run's result, except its seed."""
-    agent = setting.agent
+def agent_key(agent: Recipe, of_code: str) -> str:
+    """Changes with the code, the parameters, or a file that one of them names."""
     paths = (value for value in agent.params.values() if isinstance(value, str | Path))
     files = [Path(path).read_bytes() for path in paths if os.path.isfile(path)]  # noqa: PTH113
-    return str(Digest(of_table, of_code, sorted(agent.params.items()), files, repr(length)))
+    return str(Digest(of_code, sorted(agent.params.items()), files))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from rlkatas.base.files import PathLike, destination, replacing
-from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.standings import Standing
 
 
@@ -32,7 +31,7 @@ class Output:
 def _points(standing: Standing) -> Iterator[dict[str, Any]]:
     for bin_, (first, last) in enumerate(zip(standing.edges + 1, standing.edges[1:], strict=False)):
         point = {"first_episode": first, "last_episode": last}
-        for name, means, bands in zip(CURVES, standing.curves, standing.bands, strict=True):
+        for name, means, bands in zip(standing.names, standing.curves, standing.bands, strict=True):
             point |= {name: float(means[bin_]), f"{name}_ci": float(bands[bin_])}
         yield point
 
@@ -59,6 +58,6 @@ def _write(path: Path, names: list[str], rows: Iterable[tuple[Standing, dict[str
 def _cell(value: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets a quote in front."""
     if value is None or isinstance(value, int | float):
-        return value
+        return value if value == value else None  # NaN is an empty cell too
     text = str(getattr(value, "__name__", value))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -157,9 +157,8 @@ class Table:
     @property
     def states(self) -> Sequence[Any]:
         """Each state as its environment has it: a value, or else its number."""
-        return (
-            self.env.states if self.env and hasattr(self.env, "natural") else range(self.n_states)
-        )  # type: ignore[attr-defined]
+        rules: Any = self.env
+        return rules.states if hasattr(rules, "natural") else range(self.n_states)
 
     def number_of(self, state: object, name: str = "state") -> int:
         """The number of a state that is given as its value, as that value's text or as a number."""
@@ -180,9 +179,10 @@ class Table:
 
     def task(self, for_planner: bool = False, can_loop: bool = True) -> Task:
         """What an agent is told."""
-        if for_planner or not can_loop:
-            return replace(self._published, can_loop=can_loop, _table=self if for_planner else None)
-        return self._published
+        if ("task", can_loop) not in self.memo:
+            self.memo["task", can_loop] = replace(self._published, can_loop=can_loop)
+        task: Task = self.memo["task", can_loop]
+        return replace(task, _table=self) if for_planner else task
 
     @property
     def is_stochastic(self) -> bool:

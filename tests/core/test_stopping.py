@@ -66,7 +66,7 @@ def impatient(monkeypatch):
     ],
 )
 def test_patience_and_budget_grow_with_the_table(deterministic, n_states, patience, budget):
-    table = SimpleNamespace(deterministic=deterministic, n_states=n_states, n_rows=4 * n_states)
+    table = SimpleNamespace(is_stochastic=not deterministic, n_states=n_states, n_rows=4 * n_states)
     assert (stopping.patience(table), stopping.usual_budget(table)) == (patience, budget)
 
 
