@@ -17,6 +17,7 @@ from rlkatas_registry import parameters_of
 TUTORIAL = {"alpha": yardsticks.ALPHA, "gamma": yardsticks.GAMMA, "epsilon": yardsticks.EPSILON}
 TUTORIAL |= {"initial_q": 0, "ties": "first"}
 ROUNDS = 5
+LONGEST = 1.0  # seconds, after which a timing takes no more steps
 
 
 def side_by_side() -> None:
@@ -61,9 +62,11 @@ def every_agent(folder: Path) -> None:
             found = recipe("agent", agent, {"epsilon": yardsticks.EPSILON} if explores else {})
             seeded = seeded_agent(found, table, 0)
             run = Run(table, seeded.agent, agent, seeded.env_rng, engine)
-            run.advance(steps=steps)
+            # Agents differ a hundredfold, so the slow ones stop early.
+            while run.steps < steps and run.engine.seconds < LONGEST and not run.endless:
+                run.advance(steps=min(steps, 2 * run.steps + steps // 30))
             rates.append(run.steps / run.engine.seconds / 1e6)
-        return f"{rates[0]:.2f} / {rates[1]:.0f}"
+        return f"{rates[0]:.2f} / {rates[1]:.3g}"
 
     agents = [entry.name for entry in rlkatas.load_plugins().entries("agent")]
     rows = ([agent, *(cell(agent, table) for table in tables.values())] for agent in agents)

@@ -87,6 +87,11 @@ BETA = 5.0
 """MBIE's bonus. With much less, an action that began unluckily may never be tried again."""
 
 
+def backups_per_step(task: Task) -> int:
+    """The most outcomes that MBIE's sweeps back up per step. Bonuses that shift need more."""
+    return 3 if task.deterministic else 16
+
+
 def highest_plausible_value(task: Task, gamma: float) -> float:
     """With noisy rewards it is above the best mean, so that one unlucky try is not the last."""
     return initial_q(task, gamma) + 6 * task.reward_noise

@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
+import numpy as np
 from numpy.random import Generator
 
 from rlkatas import Agent, Ints, Range, Task
@@ -20,7 +21,7 @@ from rlkatas_agents.parameters import Gamma
 Beta = Annotated[float, Range(0), "the bonus after one try, as a multiple of the targets' noise"]
 
 NOISE_MEMORY = 1000  # steps; the noise changes as the values do
-BACKUPS_PER_STEP = 16  # of single outcomes, at most
+NEGLECT = 2000  # n tries of an action are too few once its state has had NEGLECT n^2 visits
 
 
 class Mbie(Agent):
@@ -28,7 +29,8 @@ class Mbie(Agent):
 
     compilable = True
     saved_state: ClassVar[Mapping[str, str]] = {
-        name: name for name in ("upper_q", "upper_v", "noise", "noisy_steps", "steps", "swept_at")
+        name: name
+        for name in ("upper_q", "upper_v", "visits", "noise", "noisy_steps", "steps", "swept_at")
     } | SAVED_MODEL
 
     def __init__(
@@ -40,6 +42,7 @@ class Mbie(Agent):
         self.upper_q = masked_table(task, self.highest)
         self.upper_v = self.upper_q.max(axis=1)
         self.noise = 0.0 if task.deterministic else float(defaults.reward_scale(task))
+        self.backups, self.visits = defaults.backups_per_step(task), np.zeros(task.n_states, int)
         self.noisy_steps, self.steps, self.swept_at = 0, 0, 0
 
     def act(self, state: int) -> int:
@@ -56,15 +59,19 @@ class Mbie(Agent):
             self.noisy_steps = min(self.noisy_steps + 1, NOISE_MEMORY)
             self.noise += (abs(target - mean) - self.noise) / (self.noisy_steps + 1)
         self.steps += 1
+        self.visits[state] += 1
         # Sweeps grow rarer as the run goes on, since each step then changes the model less.
-        if self.steps - self.swept_at > max(model.size / BACKUPS_PER_STEP, self.steps / 1000):
+        if self.steps - self.swept_at > max(model.size / self.backups, self.steps / 1000):
             self.sweep()
 
     def back_up(self, row: int) -> float:
         """The Bellman backup, plus the bonus. Returns the mean target, without the bonus."""
         mean = self.model.expected_target(row, self.upper_v, self.gamma)
-        bonus = self.beta * self.noise / math.sqrt(self.model.tries[row])
         state, action = divmod(row, self.model.n_actions)
+        tries = self.model.tries[row]
+        bonus = self.beta * self.noise / math.sqrt(tries)
+        if bonus > 0 and self.visits[state] > NEGLECT * tries * tries:
+            bonus = math.inf  # a rare disaster on an early try can outweigh any usual bonus
         self.upper_q[state][action] = min(mean + bonus, self.highest)  # finite, even at gamma 1
         self.upper_v[state] = max(self.upper_q[state])
         return mean

@@ -27,7 +27,7 @@ def test_the_published_findings_hold_and_the_docs_have_these_figures():
 def test_the_docs_table_of_agents_comes_from_its_script():
     page = (ROOT / "docs" / "agents.md").read_text("utf-8")
     lines = output_of("agent_table.py", "q-learning", "value-iteration").splitlines()
-    assert len(lines) == 5 and all(line in page for line in lines)
+    assert len(lines) == 3 * 6 and all(line in page for line in lines)
 
 
 def test_the_optuna_study_improves_on_its_first_trial(capsys):
