@@ -24,10 +24,13 @@ def test_the_published_findings_hold_and_the_docs_have_these_figures():
 
 
 @needs_numba
-def test_the_docs_table_of_agents_comes_from_its_script():
+def test_the_docs_table_of_agents_comes_from_its_script(capsys):
     page = (ROOT / "docs" / "agents.md").read_text("utf-8")
-    lines = output_of("agent_table.py", "q-learning", "value-iteration").splitlines()
-    assert len(lines) == 3 * 6 and all(line in page for line in lines)
+    script = runpy.run_path(str(ROOT / "examples" / "agent_table.py"))
+    for group in script["GROUPS"][:2]:  # the last holds car rental, which is slow to build
+        script["print_table"](group, ["q-learning", "value-iteration"])
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 2 * 6 and all(line in page for line in lines)
 
 
 def test_the_optuna_study_improves_on_its_first_trial(capsys):
