@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import typer
 
@@ -24,7 +25,11 @@ def watch(workspace: Workspace, name: str, poll: bool) -> None:
             name = following
             typer.echo(f"\n{'=' * 72}")
             continue
-        typer.echo(f"\nWatching {os.path.relpath(workspace.file(name))}. Ctrl-C stops.")
+        # Resolved as the workspace is: a mapped drive has no relative path to its own UNC name.
+        file = os.path.relpath(workspace.file(name), Path.cwd().resolve())
+        typer.echo(f"\nWatching {file}. Ctrl-C stops.")
+        if not sys.stdout.writable():  # nobody can see the verdicts
+            raise KeyboardInterrupt
         name = next(saves)
         if sys.stdout.isatty():
             typer.echo("\x1b[2J\x1b[H", nl=False)  # clear the screen

@@ -5,21 +5,23 @@ import gc
 import io
 import json
 import math
-import os
 import shutil
 import sys
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from itertools import pairwise
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, TextIO, cast
 
 import typer
 
+from rlkatas.base.files import KeptElsewhere
+from rlkatas.base.interrupts import endings_as_interrupts
 from rlkatas.cli import experiments, inspecting, watching
 from rlkatas.cli.arguments import progress_bar
-from rlkatas.cli.reply import BAD_INPUT, INTERRUPTED, Reply, Session
+from rlkatas.cli.reply import BAD_INPUT, DONE, INTERRUPTED, Reply, Session
+from rlkatas.cli.streams import GuardedStream
 from rlkatas_registry import Registry, RlkatasError, RlkatasWarning
 
 COMMANDS: dict[str, Any] = {
@@ -48,17 +50,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     as_json = "--json" in arguments and "--help" not in arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    try:
-        with warnings.catch_warnings(), redirect_stdout(sys.stderr if as_json else sys.stdout):
-            warnings.showwarning = _show_warning
+    out, err = GuardedStream(sys.stdout), GuardedStream(sys.stderr)
+    with endings_as_interrupts(), redirect_stderr(cast(TextIO, err)):
+        with _warnings_shown() as warned, redirect_stdout(cast(TextIO, err if as_json else out)):
             output, status = _run(arguments, as_json)
-        if output:
-            print(output)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as in `rlkatas table taxi | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    sys.exit(status)
+        print(output, end="\n" if output else "", file=out, flush=True)
+        if out.problem:
+            print(f"rlkatas: Cannot write to standard output: {out.problem}.", file=err)
+    # A script must not go on to read a file that was not written.
+    sys.exit(status or (BAD_INPUT if out.problem or KeptElsewhere in warned else DONE))
 
 
 def _run(arguments: list[str], as_json: bool) -> tuple[str, int]:
@@ -76,8 +76,6 @@ def _run(arguments: list[str], as_json: bool) -> tuple[str, int]:
             return "", reply.status
         with progress_bar():  # a result computes its figures as it is printed
             return _fitted(reply.text), reply.status
-    except BrokenPipeError:
-        raise
     except (KeyboardInterrupt, typer.Abort):
         problem, status = "Interrupted.", INTERRUPTED
     except typer.TyperException as error:
@@ -174,5 +172,16 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"rlkatas: {message}", file=sys.stderr)
+@contextmanager
+def _warnings_shown() -> Iterator[set[type[Warning]]]:
+    """Print each warning as one line, and collect their kinds."""
+    kinds: set[type[Warning]] = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        kinds.add(category)
+        print(f"rlkatas: {message}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", KeptElsewhere)
+        warnings.showwarning = show
+        yield kinds

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from collections.abc import Iterable
 
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -27,6 +28,13 @@ class Picture(Figure):
         """Names come from plugins and users, so `$...$` in what has been drawn is no formula."""
         for text in self.findobj(Text):
             text.set_parse_math(False)
+
+    def keep_names_plain(self, names: Iterable[object]) -> None:
+        """The same for a plugin's own drawing, in which other text may be meant as a formula."""
+        at_risk = [name for name in map(str, names) if "$" in name]
+        for text in self.findobj(Text):
+            if any(name in text.get_text() for name in at_risk):
+                text.set_parse_math(False)
 
     def _repr_png_(self) -> bytes:
         self.savefig(image := io.BytesIO(), format="png")

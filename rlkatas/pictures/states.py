@@ -53,6 +53,7 @@ def _frames(env: Environment, states: list[int]) -> Iterator[Picture]:
             figure = Picture(env.describe(state), 5, 4.6)
             if placement is None:
                 env.draw(figure.subplots(), state)
+                figure.keep_names_plain([*env.actions, env.describe(state)])
             else:
                 STATE_PICTURES[placement.layout.kind](figure, placement, state)
                 figure.keep_text_plain()
@@ -74,6 +75,7 @@ def plot_values(
     with blame(f"Drawing {table.name}"):
         if overrides(env, "draw_values"):
             env.draw_values(figure, values, actions, states)
+            figure.keep_names_plain([table.name, *table.actions, *table.params.values()])
             return finish(figure, path)
         if placement := placement_of(env):
             VALUE_PICTURES[placement.layout.kind](figure, placement, valued)

@@ -4,8 +4,11 @@ import hashlib
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +28,8 @@ class Store:
     """An SQLite file of records by key and seed. With no path it is temporary."""
 
     def __init__(self, path: Path | None) -> None:
-        try:
+        self._path = path
+        with self._explaining_errors():
             self._database = sqlite3.connect(path or "", isolation_level=None, timeout=30)
             [found] = self._database.execute("PRAGMA user_version").fetchone()
             if found > VERSION:
@@ -41,26 +45,19 @@ class Store:
             )
             if not path:  # nothing has to survive, so one transaction serves for all
                 self._database.execute("BEGIN")
-        except sqlite3.Error as error:
-            raise RlkatasError(
-                f"Cannot use {path}: {error}. Move it away to begin afresh."
-            ) from error
 
     def seeds(self, key: str) -> set[int]:
-        return {
-            int(seed)
-            for [seed] in self._database.execute("SELECT seed FROM runs WHERE key = ?", [key])
-        }
+        return {int(seed) for [seed] in self._query("SELECT seed FROM runs WHERE key = ?", key)}
 
     def put(self, key: str, seed: int, record: Record) -> None:
         row = key, str(seed), json.dumps(record.figures), record.curves.astype("<f8").tobytes()
-        self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", row)
+        self._query("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", *row)
 
     def get(self, key: str, seed: int, n_curves: int = len(CURVES)) -> Record | None:
         query = "SELECT figures, curves FROM runs WHERE key = ? AND seed = ?"
-        row = self._database.execute(query, [key, str(seed)]).fetchone()
-        if not row:
+        if not (rows := self._query(query, key, str(seed))):
             return None
+        [row] = rows
         figures, curves = json.loads(row[0]), np.frombuffer(row[1], "<f8")
         if "value" not in figures:  # format 1, in which every task was undiscounted
             figures |= {"value": None, "optimal_value": None}
@@ -70,6 +67,22 @@ class Store:
 
     def close(self) -> None:
         self._database.close()
+
+    def _query(self, sql: str, *values: object) -> list[Any]:
+        with self._explaining_errors():
+            return self._database.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            advice = "Move it away to begin afresh."
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                then = "run this again: finished runs are kept" if self._path else "use --out"
+                advice = f"If the disk is full, make room, and {then}."
+            name = self._path or "the sweep's temporary file"
+            raise RlkatasError(f"Cannot use {name}: {error}. {advice}") from error
 
 
 def table_key(table: Table) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.base.arrays import Flags
-from rlkatas.base.options import MAX_STEPS
+from rlkatas.base.options import LONGEST_EPISODE, MAX_STEPS
 from rlkatas.tables.failures import Failure, failure_at
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, explain
@@ -25,7 +25,9 @@ def size_failures(name: str, env: Environment) -> Iterator[Failure]:
     if not (is_list and actions and all(isinstance(action, str) for action in actions)):
         yield Failure(name, "sizes", "actions to be a tuple of names", repr(actions))
     limit: object = env.max_steps
-    if limit is not None and not (isinstance(limit, Integral) and int(limit) > 0):
+    if limit is not None and not (
+        isinstance(limit, Integral) and 0 < int(limit) <= LONGEST_EPISODE
+    ):
         yield Failure(name, "sizes", f"max_steps to be {MAX_STEPS.allowed}", repr(limit))
     gamma: object = env.gamma
     if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
