@@ -1,6 +1,8 @@
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
+import psutil
 import pytest
 
 import rlkatas
@@ -50,6 +52,18 @@ def test_an_endless_loop_is_stopped_and_shown_even_if_it_catches_everything(verd
     )
     assert verdict.status == "timeout" and "in update" in verdict.message
     assert len(verdict.output) < 2100
+
+
+def test_a_process_that_the_code_started_ends_with_it(verdict_on):
+    verdict = verdict_on(
+        "import os, subprocess, sys\n"
+        "print(subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(30)']).pid)\n"
+        "os._exit(0)"
+    )
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(verdict.output))
+        if child.status() != psutil.STATUS_ZOMBIE:
+            child.wait(5)
 
 
 def test_a_traceback_shows_only_the_learners_lines(verdict_on):

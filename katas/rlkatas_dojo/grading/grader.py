@@ -89,8 +89,9 @@ def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
         with suppress(subprocess.TimeoutExpired):
             status = process.wait(seconds)
     finally:
-        with suppress(AttributeError, OSError):  # with any processes that it started
-            os.killpg(process.pid, signal.SIGKILL)
+        if sys.platform != "win32":  # there, the worker's job object does this
+            with suppress(OSError):  # end any processes that it started
+                os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()
     reader.join(1)

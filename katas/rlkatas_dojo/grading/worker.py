@@ -15,6 +15,7 @@ from typing import Any, TextIO
 from rlkatas_dojo.grading.code import Code
 from rlkatas_dojo.grading.crashes import MEGABYTES, timeout, verdict_on
 from rlkatas_dojo.grading.verdicts import Verdict
+from rlkatas_dojo.grading.windows import end_children_with_this_process
 
 
 def main(
@@ -23,6 +24,7 @@ def main(
     """Do each job, a task and a file, and add a line to `answers` for it."""
     import numpy as np
 
+    end_children_with_this_process()
     with suppress(ImportError, ValueError, OSError):  # Windows and macOS have no such limit
         import resource
 

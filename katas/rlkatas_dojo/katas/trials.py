@@ -5,6 +5,7 @@ import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import rlkatas
 
@@ -16,13 +17,18 @@ class LoggedTrial:
     """Looks its score up, and notes who asked. Any seed that it does not know scores 0."""
 
     scores: dict[tuple[Setting, int], float]
-    log: Path
+    log: Path  # a folder with a file per worker, since on Windows appends overwrite each other
 
     def __call__(self, setting: Setting, seed: int) -> float:
         call = tuple(map(float, setting)), int(seed)
-        with self.log.open("a", encoding="utf-8") as lines:
+        with (self.log / worker()).open("a", encoding="utf-8") as lines:
             lines.write(json.dumps([*call, worker()]) + "\n")
         return self.scores.get(call, 0.0)
+
+    def calls(self) -> list[list[Any]]:
+        """The setting, the seed and the worker of each call so far."""
+        texts = (file.read_text(encoding="utf-8") for file in sorted(self.log.iterdir()))
+        return [json.loads(line) for text in texts for line in text.splitlines()]
 
 
 def worker() -> str:

@@ -1,4 +1,3 @@
-import json
 import tempfile
 from itertools import product
 from pathlib import Path
@@ -94,9 +93,9 @@ def _tune(code: Code, seed: int, jobs: int) -> tuple[str, Setting, list[Setting]
     seeds, rows = _seeds(code, seed, 3), dict(zip(ranked, SCORES, strict=True))
     scores = {(s, n): score for s in settings for n, score in zip(seeds, rows[s], strict=True)}
     with tempfile.TemporaryDirectory() as scratch:
-        (log := Path(scratch, "log")).touch()
-        found = _setting(code.tune(LoggedTrial(scores, log), list(settings), 3, seed, jobs))
-        calls = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+        trial = LoggedTrial(scores, Path(scratch))
+        found = _setting(code.tune(trial, list(settings), 3, seed, jobs))
+        calls = trial.calls()
     call = f"tune(trial, settings, runs=3, seed={seed}, jobs={jobs})"
     for setting in settings:
         used = sorted(n for asked, n, _ in calls if tuple(asked) == setting)
