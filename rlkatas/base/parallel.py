@@ -78,19 +78,39 @@ def _on_workers(
 
     from joblib import Parallel, delayed
 
-    # Ctrl-C reaches the whole process group. This process alone should answer it.
-    quiet = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    options = {} if _backend_is_chosen() else quiet
+    options = {} if _backend_is_chosen() else {"initializer": _begin_worker}
     parallel = Parallel(workers or -1, return_as="generator_unordered", mmap_mode="r", **options)
     calls = (delayed(_numbered)(work, index, jobs[index]) for index in range(first, len(jobs)))
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="joblib")  # about jobs that Ctrl-C cancelled
-            yield from parallel(calls)
+            with _hangup_blocked():
+                results = parallel(calls)
+            yield from results
     except BrokenExecutor as error:
         raise RlkatasError(
             "A worker process died: a plugin crashed it, or memory ran out. Try --jobs 1."
         ) from error
+
+
+@contextmanager
+def _hangup_blocked() -> Iterator[None]:
+    """Processes inherit this. joblib's resource tracker must outlive a SIGHUP to tidy up."""
+    if sys.platform == "win32" or _backend_is_chosen():
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _begin_worker() -> None:
+    # Ctrl-C reaches the whole process group. The main process alone should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
 
 
 def _numbered(work: Callable[..., Result], index: int, job: object) -> tuple[int, Result]:

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
+ROOM = 16 << 20  # bytes. If numba cannot save its code, it raises in the middle of compiling.
+
 
 def holds(key: str) -> bool:
     return any(_root().glob(f"{_name(key)}-*"))
@@ -38,6 +40,9 @@ def folder_for(key: str) -> Iterator[Path | None]:
         yield None
         return
     try:
+        if shutil.disk_usage(draft).free < ROOM:
+            yield None
+            return
         yield draft
         with suppress(OSError):  # another process was quicker
             draft.rename(draft.with_name(f"{_name(key)}-{_checksum(draft)}"))

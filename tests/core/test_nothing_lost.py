@@ -11,6 +11,7 @@ import tempfile
 import time
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -18,6 +19,7 @@ import pytest
 
 import rlkatas
 from rlkatas.base.interrupts import deferred_interrupt, endings_as_interrupts
+from rlkatas.engines import cache
 from support import MACHINE, RLKATAS, Listed, posix_only
 
 PLUGIN = """
@@ -36,6 +38,14 @@ def rlkatas_agents():
     return dict(meddler=Meddler)
 """
 MEDDLE = "hanoi meddler --plugin plug.py --episodes 9"
+
+
+@pytest.fixture
+def hangups():
+    """Under nohup, SIGHUP is ignored."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
 
 
 @contextmanager
@@ -106,9 +116,7 @@ def test_a_missing_drive_is_named(cli):
 
 @posix_only
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_a_request_to_end_saves_as_ctrl_c_does(cli, here, name):
-    if signal.getsignal(getattr(signal, name)) is not signal.SIG_DFL:
-        pytest.skip(f"{name} is ignored here, as under nohup")
+def test_a_request_to_end_saves_as_ctrl_c_does(cli, here, hangups, name):
     (here / "plug.py").write_text(PLUGIN.format(f"signal.raise_signal(signal.{name})"))
     result = cli(f"train {MEDDLE} --episodes 1000000 --save a.npz --json")
     assert (result.status, result.json["stopped"]) == (130, "interrupted")
@@ -125,14 +133,20 @@ def test_a_request_to_end_waits_for_the_update_even_if_it_comes_twice():
 
 
 @posix_only
-def test_a_terminated_sweep_leaves_no_worker(here):
+@pytest.mark.parametrize("how", ["kill", "hang up"])
+def test_a_sweep_that_is_ended_leaves_no_worker(here, hangups, how):
     (here / "plug.py").write_text(PLUGIN.format("Path('busy').touch(); time.sleep(30)"))
     line = f"sweep {MEDDLE} --episodes 5000000 --jobs 2"
-    sweep = psutil.Popen([*RLKATAS, *line.split()], stderr=subprocess.PIPE, text=True)
+    sweep = psutil.Popen(
+        [*RLKATAS, *line.split()], stderr=subprocess.PIPE, text=True, process_group=0
+    )
     while sweep.poll() is None and not (here / "busy").exists():
         time.sleep(0.02)
     workers = sweep.children()
-    sweep.terminate()
+    if how == "kill":
+        sweep.terminate()
+    else:  # as a closing terminal does
+        os.killpg(sweep.pid, signal.SIGHUP)
     try:  # the pipe stays open for as long as any worker lives
         assert "Traceback" not in sweep.communicate(timeout=20)[1]
     finally:
@@ -154,6 +168,14 @@ def test_a_sweep_that_fills_the_disk_says_so_and_resumes(cli, monkeypatch):
         result = cli(line)
     assert result.status == 2 and result.err.count("\n") == 1 and "make room" in result.err
     assert 0 < cli(line).json["reused"] < 30
+
+
+def test_compiled_code_is_not_cached_on_a_full_disk(here, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(here))
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    with cache.folder_for("key") as folder:
+        assert folder is None
+    assert not any(here.iterdir())
 
 
 class Full(io.StringIO):
