@@ -56,7 +56,8 @@ def plot_training(monitor: Monitor, best: float | None, path: PathLike | None = 
         panels[name] = [Line(label, monitor.measured_at, y, look=look_of(0))]
     if scores := [(c.episodes, c.value) for c in monitor.checkpoints if c.value is not None]:
         dots = {"color": COLOURS[1], "marker": "o", "markersize": 4, "linestyle": ""}
-        panels[RETURN].append(Line("exact score of the policy", *np.array(scores).T, look=dots))
+        x, y = np.array(scores).T
+        panels[RETURN].append(Line("exact score of the policy", x, y, look=dots))
     title = f"{run.name} on {run.table.title}"
     return finish(_figure(title, panels, run.table.gamma, [best], None), path)
 
@@ -113,7 +114,7 @@ def _figure(
 
 
 def draw_line(axes: Axes, line: Line, never_negative: bool = False) -> None:
-    look = {"marker": "." if len(line.x) < 20 else "", "linewidth": 1.4} | line.look
+    look: dict[str, Any] = {"marker": "." if len(line.x) < 20 else "", "linewidth": 1.4} | line.look
     axes.plot(line.x, line.y, label=line.label, **look)
     if line.band is not None:
         low = np.maximum(line.y - line.band, 0 if never_negative else -np.inf)
