@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rlkatas import Environment, Layout, Outcome
 from rlkatas_envs.map_text import map_text
@@ -58,6 +58,18 @@ class Grid(Environment):
             legend={"H": "hole", "C": "cliff", "G": "goal"},
             moves=dict(zip(self.actions, self.moves, strict=True)),
         )
+
+    def gym_attributes(self) -> dict[str, Any]:
+        import numpy as np
+
+        return {
+            "desc": np.array([list(row) for row in self.rows], "S1"),
+            "nrow": self.height,
+            "ncol": self.width,
+            "shape": (self.height, self.width),
+            "start_state_index": self.letters.index("S"),
+            "is_slippery": self.slippery,
+        }
 
     def place(self, state: int) -> tuple[int, int]:
         return self.decode(state)

@@ -4,12 +4,11 @@ The maze is Example 8.1 of Sutton and Barto (2018).
 """
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, ClassVar, Literal
 
 from rlkatas import Environment, Layout, Outcome, Range
 from rlkatas_envs.map_text import map_text
-from rlkatas_envs.maps import MapFormat, read_map
+from rlkatas_envs.maps import MapFormat, MapSource, map_to_save, read_map
 
 State = tuple[int, int]  # row, column
 
@@ -33,15 +32,14 @@ class Gridworld(Environment):
 
     def __init__(
         self,
-        map: Annotated[
-            Literal["4x3", "dyna-maze"] | Path, "a file has rows of S, ., #, H and G"
-        ] = "4x3",
+        map: Annotated[Literal["4x3", "dyna-maze"] | MapSource, "rows of S, ., #, H and G"] = "4x3",
         step_reward: Annotated[float | None, "for every step; -0.04, or 0 in the maze"] = None,
         noise: Annotated[
             float | None, Range(0, 1), "the chance of going sideways; 0.2, or 0 in the maze"
         ] = None,
     ) -> None:
         self.rows, _ = read_map(map, WORLDS)
+        self.map = map_to_save(map, self.rows, WORLDS)
         self.floor = {
             (row, column): letter
             for row, letters in enumerate(self.rows)
@@ -49,7 +47,7 @@ class Gridworld(Environment):
             if letter != "#"
         }
         self.step_reward, self.noise, self.gamma = (
-            (0.0, 0.0, 0.95) if map == "dyna-maze" else (-0.04, 0.2, 1.0)
+            (0.0, 0.0, 0.95) if self.map == "dyna-maze" else (-0.04, 0.2, 1.0)
         )
         if step_reward is not None:
             self.step_reward = step_reward
@@ -80,6 +78,9 @@ class Gridworld(Environment):
 
     def is_penalty(self, state: State, action: int, next_state: State, reward: float) -> bool:
         return self.floor[next_state] == "H"
+
+    def saved_params(self) -> dict[str, str]:
+        return {} if self.map in WORLDS.built_in else {"map": self.map}
 
     def describe(self, state: State) -> str:
         return "row {}, column {}".format(*state)

@@ -1,5 +1,6 @@
 """Make sure that a Gymnasium environment does what its table says."""
 
+import itertools
 import math
 import random
 from collections import Counter, defaultdict
@@ -9,35 +10,17 @@ from typing import Any
 from rlkatas import Environment, RlkatasError
 
 STEPS = 20_000  # of each kind of trial
-RESETS = 500
 SURPRISE = 25  # honest counts are this far off with a chance below e^-25
 
 Result = tuple[int, float, bool]  # next state, reward, terminated
 
 
-def start_distribution(name: str, env: Any) -> list[tuple[float, int]]:
-    """The published start distribution, once `reset` has been seen to follow it."""
-    env.reset(seed=0)
-    seen = Counter(int(env.reset()[0]) for _ in range(RESETS))
-    published = getattr(env.unwrapped, "initial_state_distrib", getattr(env.unwrapped, "isd", None))
-    if published is None and len(seen) > 1:
-        raise RlkatasError(f"{name} starts at random, but publishes no `initial_state_distrib`.")
-    chances = dict.fromkeys(seen, 1.0) if published is None else dict(enumerate(published))
-    for state in chances.keys() | seen.keys():
-        if _is_implausible(seen[state], RESETS, chances.get(state, 0.0)):
-            raise RlkatasError(
-                f"reset() of {name} disagrees with its `initial_state_distrib`: it began in state "
-                f"{state} in {seen[state]} of {RESETS} tries, for {chances.get(state, 0.0):.3g}."
-            )
-    return [(float(chance), state) for state, chance in chances.items() if chance > 0]
-
-
-def audit(name: str, env: Any, rules: Environment) -> None:
+def audit(name: str, env: Any, rules: Environment, in_play: set[int]) -> None:
     """Refuse a `step` that gives results outside the table, or at other rates."""
     # Rows with the same probabilities are also pooled, which shows a small bias sooner.
     tallies: dict[tuple[Any, ...], Counter[int]] = defaultdict(Counter)
     examples = {}
-    for state, action, result in _trials(env, rules):
+    for state, action, result in _trials(env, rules, in_play):
         row: dict[Result, float] = defaultdict(float)
         for probability, next_state, reward, terminated in rules.outcomes(state, action):
             row[next_state, _rounded(reward), terminated] += probability
@@ -52,15 +35,15 @@ def audit(name: str, env: Any, rules: Environment) -> None:
             examples[pool, *row.values()] = where
     for key, tally in tallies.items():
         for index, chance in enumerate(key[1:]):
-            if _is_implausible(tally[index], tally.total(), chance):
+            if is_implausible(tally[index], tally.total(), chance):
                 raise RlkatasError(
                     f"{examples[key]} or rows like it: an outcome with the probability "
                     f"{chance:.3g} came up in {tally[index]} of {tally.total()} tries."
                 )
 
 
-def _trials(env: Any, rules: Environment) -> Iterator[tuple[int, int, Result]]:
-    """Whole episodes, then one step from every row if the state can be set."""
+def _trials(env: Any, rules: Environment, in_play: set[int]) -> Iterator[tuple[int, int, Result]]:
+    """Whole episodes, then one step from every row in play if the state can be set."""
     rng, n_actions = random.Random(0), len(rules.actions)
 
     def step(action: int) -> tuple[Result, bool]:
@@ -73,11 +56,11 @@ def _trials(env: Any, rules: Environment) -> Iterator[tuple[int, int, Result]]:
         result, over = step(action := rng.randrange(n_actions))
         yield state, action, result
         state = int(env.reset()[0]) if over else result[0]
-    rows = range(rules.n_states * n_actions if settable else 0)
-    for row in rng.sample(rows, min(len(rows), STEPS)):
+    rows = list(itertools.product(sorted(in_play), range(n_actions))) if settable else []
+    for state, action in rng.sample(rows, min(len(rows), STEPS)):
         env.reset()
-        env.unwrapped.s, action = divmod(row, n_actions)
-        yield row // n_actions, action, step(action)[0]
+        env.unwrapped.s = state
+        yield state, action, step(action)[0]
 
 
 def _rounded(reward: float) -> float:
@@ -85,7 +68,7 @@ def _rounded(reward: float) -> float:
     return float(f"{reward:.6g}")
 
 
-def _is_implausible(hits: int, tries: int, chance: float) -> bool:
+def is_implausible(hits: int, tries: int, chance: float) -> bool:
     """Chernoff's bound on a binomial count."""
     surprise = 0.0
     for count, expected in ((hits, chance * tries), (tries - hits, (1 - chance) * tries)):

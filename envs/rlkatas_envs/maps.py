@@ -1,14 +1,16 @@
-"""Read and check a map of letters. Letter case, spaces and blank lines do not matter."""
+"""Read and check a map of letters: a built-in one, a file, text, a list or an array."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rlkatas import RlkatasError
+from rlkatas_envs.map_rows import MAX_CELLS, Row, rows_in, too_large
 
-MAX_CELLS = 1_000_000
+MapSource = list[Any] | str | Path
 
 
 class MapFormat(NamedTuple):
@@ -20,17 +22,15 @@ class MapFormat(NamedTuple):
     """The letters that no walk can pass."""
 
 
-def read_map(source: str | Path, game: MapFormat) -> tuple[list[str], int]:
+def read_map(given: MapSource, game: MapFormat) -> tuple[list[str], int]:
     """The map's rows, and the length of the walk to a goal from the furthest start."""
-    built_in = game.built_in.get(source) if isinstance(source, str) else None
-    lines = built_in.split() if built_in else _lines(source, game)
-    numbered = {n: "".join(line.split()).upper() for n, line in enumerate(lines, start=1)}
-    rows = {n: row for n, row in numbered.items() if row}
+    source, text = _text(given, game)
+    rows = [(line, row.upper()) for line, row in rows_in(text, source)]
     _check_shape(source, rows, game.letters)
-    steps = _steps_to_a_goal(list(rows.values()), game.obstacles)
+    steps = _steps_to_a_goal([row for _, row in rows], game.obstacles)
     obstacles = " or ".join(f"{game.letters[letter]}s" for letter in game.obstacles)
     walks = []
-    for r, (line, row) in enumerate(rows.items()):
+    for r, (line, row) in enumerate(rows):
         for start in re.finditer("S", row):
             if (r, start.start()) not in steps:
                 raise RlkatasError(
@@ -38,41 +38,75 @@ def read_map(source: str | Path, game: MapFormat) -> tuple[list[str], int]:
                     f"{start.end()}, because {obstacles} block every way."
                 )
             walks.append(steps[r, start.start()])
-    return list(rows.values()), max(walks)
+    return [row for _, row in rows], max(walks)
 
 
-def _lines(source: str | Path, game: MapFormat) -> list[str]:
+def map_to_save(given: MapSource, rows: list[str], game: MapFormat) -> str:
+    """A built-in map's name, or else the map itself, so that no file is needed to load it."""
+    if isinstance(given, str) and given in game.built_in:
+        return given
+    return "/".join(rows) if len(rows) > 1 else f"[{rows[0]}]"
+
+
+def _text(given: Any, game: MapFormat) -> tuple[str, str]:
+    """What to call the map in a message, and its text."""
+    if not isinstance(given, str | Path):
+        items = given.tolist() if hasattr(given, "tolist") else given
+        rows = (item.tolist() if hasattr(item, "tolist") else item for item in items)
+        listed = (str(row) if isinstance(row, str) else row for row in rows)  # not numpy's str
+        return "map", "[{}]".format(",\n".join(map(repr, listed)))
+    if isinstance(given, str) and given in game.built_in:
+        return given, game.built_in[given]
+    # Unlike Path's methods, these take a text that is too long to be a file's name.
+    if os.path.isfile(os.path.expanduser(given)):  # noqa: PTH111, PTH113
+        return str(given), _read(given)
+    if isinstance(given, str) and _looks_like_a_map(given, game):
+        return "map", given
+    names = ", ".join(game.built_in)
+    raise RlkatasError(
+        f"map must be {names}, rows of letters or a text file, and there is no file {given}."
+    )
+
+
+def _looks_like_a_map(text: str, game: MapFormat) -> bool:
+    """A mistyped map should be told of its mistake, and a mistyped file name of the file."""
+    cells = re.findall(r"[\w.#]", text.upper())
+    return "[" in text or sum(cell in game.letters for cell in cells) > 0.7 * len(cells)
+
+
+def _read(source: str | Path) -> str:
     path = Path(source).expanduser()
-    if not path.is_file():
-        names = ", ".join(game.built_in)
-        raise RlkatasError(f"map must be {names} or a text file, and there is no file {source}.")
-    if path.stat().st_size > 4 * MAX_CELLS:
-        raise RlkatasError(f"{source} is too large: a map has at most {MAX_CELLS:,} cells.")
+    if path.stat().st_size > 8 * MAX_CELLS:
+        raise too_large(str(source))
     try:
-        return path.read_text(encoding="utf-8-sig").split("\n")
+        return path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise RlkatasError(f"Cannot read {source} as UTF-8 text: {error}") from error
 
 
-def _check_shape(source: str | Path, rows: dict[int, str], letters: Mapping[str, str]) -> None:
+def _check_shape(source: str, rows: list[Row], letters: Mapping[str, str]) -> None:
     *others, last = (f"{letter} ({meaning})" for letter, meaning in letters.items())
     legend = f"{', '.join(others)} and {last}"
     if not rows:
         raise RlkatasError(f"{source} is empty. A map is rows of {legend}.")
-    for line, row in rows.items():
+    for line, row in rows:
         if stray := re.search(f"[^{re.escape(''.join(letters))}]", row):
-            raise RlkatasError(f"{source}, line {line}: unknown letter {stray[0]!r}. Use {legend}.")
-    [(width, _)] = Counter(map(len, rows.values())).most_common(1)
-    for line, row in rows.items():
+            is_first = line == rows[0][0] != rows[-1][0]
+            hint = " If this line is a title or a header, delete it." if is_first else ""
+            raise RlkatasError(
+                f"{source}, line {line}: unknown letter {stray[0]!r}. Use {legend}.{hint}"
+            )
+    [(width, _)] = Counter(len(row) for _, row in rows).most_common(1)
+    for line, row in rows:
         if len(row) != width:
             raise RlkatasError(
                 f"{source}, line {line}: this row has {len(row)} cells, but others have {width}."
             )
     if width * len(rows) > MAX_CELLS:
-        raise RlkatasError(f"{source} is too large: a map has at most {MAX_CELLS:,} cells.")
+        raise too_large(source)
     for letter, meaning in (("S", "start"), ("G", "goal")):
-        if not any(letter in row for row in rows.values()):
-            where = f"lines {min(rows)} to {max(rows)}"
+        if not any(letter in row for _, row in rows):
+            where = f"lines {rows[0][0]} to {rows[-1][0]}"
             raise RlkatasError(f"{source}, {where}: there is no {meaning}. Mark one with {letter}.")
 
 

@@ -1,14 +1,16 @@
 """Taxi (Dietterich, 2000), with the numbering and rewards of Gym's Taxi-v3."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from rlkatas import Cell, Environment, Layout, Outcome
+from rlkatas_envs.gym_names import renamed
 from rlkatas_envs.taxi_map import (
     ABOARD,
     ACTIONS,
     DROP_OFF,
     EAST,
+    GYM_MAP,
     LETTERS,
     MOVES,
     NORTH,
@@ -34,6 +36,10 @@ class Taxi(Environment):
     }  # fmt: skip
     n_states = SIZE * SIZE * 5 * 4
     max_steps = 200
+    gym_ids: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "Taxi-v3": {"max_episode_steps": 200, "reward_threshold": 8},
+        "Taxi-v4": {"max_episode_steps": 200, "reward_threshold": 8},
+    }
 
     def __init__(
         self,
@@ -133,3 +139,14 @@ class Taxi(Environment):
         row, column, passenger, destination = self.decode(state)
         where = (row, column) if passenger == ABOARD else PLACES[passenger]
         return {"taxi": (row, column), "passenger": where, "destination": PLACES[destination]}
+
+    @classmethod
+    def params_from_gym(cls, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        fixed = {"fickle_passenger": False, "rainy_probability": 0.8, "fickle_probability": 0.3}
+        return renamed(arguments, {"is_rainy": "rainy"}, fixed)
+
+    def gym_attributes(self) -> dict[str, Any]:
+        import numpy as np
+
+        desc, last = np.asarray(GYM_MAP, "c"), SIZE - 1
+        return {"desc": desc, "locs": list(PLACES), "max_row": last, "max_col": last}

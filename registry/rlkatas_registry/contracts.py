@@ -66,6 +66,13 @@ class Environment(Plugin):
     """Other names that this environment answers to."""
     keys: ClassVar[Mapping[str, int]] = {}
     """The action for each key in `play`: a character, or left, right, up or down."""
+    seed_parameter: ClassVar[str | None] = None
+    """For rules that are generated at random: the parameter that takes the run's seed."""
+    gym_ids: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """The Gymnasium ids that it stands in for in `to_gymnasium`.
+
+    Each has its `max_episode_steps`, and any `reward_threshold` and default arguments.
+    """
 
     @abstractmethod
     def starts(self) -> Sequence[tuple[float, Any]]:
@@ -86,6 +93,19 @@ class Environment(Plugin):
     def is_penalty(self, state: Any, action: int, next_state: Any, reward: float) -> bool:
         """Whether this step counts as a blunder in the statistics."""
         return False
+
+    def saved_params(self) -> Mapping[str, Any]:
+        """Parameters to save in place of those given, such as a file's contents for its path."""
+        return {}
+
+    @classmethod
+    def params_from_gym(cls, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Its parameters, from the arguments of `to_gymnasium`, which may use Gymnasium's names."""
+        return arguments
+
+    def gym_attributes(self) -> Mapping[str, Any]:
+        """More attributes for its `gymnasium.Env`, such as `desc`."""
+        return {}
 
     def describe(self, state: Any) -> str:
         """The state in a few words."""

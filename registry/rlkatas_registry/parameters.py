@@ -1,5 +1,6 @@
 """Read a plugin's parameters from its constructor, and check values against them."""
 
+import ast
 import inspect
 import json
 import math
@@ -8,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Real
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -138,6 +139,28 @@ def spelling(key: str) -> str:
     return key.strip().replace("-", "_").lower()
 
 
+def plain(value: Any) -> Any:
+    """The value as JSON can hold it: lists for arrays, and text for bytes and paths."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return str(value) if isinstance(value, PurePath) else value
+
+
+def _literal(text: str) -> Any:
+    """A list or a dict, typed as in JSON or in Python. No code is run."""
+    try:
+        with suppress(ValueError):
+            return json.loads(text)
+        if text.lstrip().startswith(("[", "(", "{")):
+            return ast.literal_eval(text.strip())
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        raise ValueError(text) from error
+    raise ValueError(text)
+
+
 def _read(argument: inspect.Parameter, constructor: Callable[..., None]) -> Parameter:
     if argument.annotation is REQUIRED:
         by_default = {bool: (bool,), int: (int, float), float: (float,), str: (str,)}
@@ -186,7 +209,9 @@ def _convert(kind: Any, value: Any) -> Any:
     if kind is Path:
         return Path(value)
     if isinstance(value, str) and kind is not str:
-        value = json.loads(value)  # lists and dicts are typed as JSON
+        value = _literal(value)
+    if origin in (list, tuple) and hasattr(value, "tolist"):
+        value = plain(value)
     if origin in (list, tuple) and isinstance(value, list | tuple):
         return origin(value)
     if not isinstance(value, origin):

@@ -1,6 +1,8 @@
 """Score a fixed policy, from wherever it comes."""
 
 import warnings
+from collections.abc import Mapping
+from typing import Any
 from functools import partial
 from os import PathLike
 
@@ -11,7 +13,7 @@ from rlkatas.api.solving import Solution
 from rlkatas.base import files
 from rlkatas.base.arrays import Policy
 from rlkatas.base.options import EPISODES, EPSILON, Progress, StepLimit
-from rlkatas.plugins.building import build_table
+from rlkatas.plugins.building import build_table, lasting_params
 from rlkatas.plugins.recipes import (
     AgentLike,
     EnvironmentLike,
@@ -23,12 +25,13 @@ from rlkatas.plugins.recipes import (
 )
 from rlkatas.runner.following import Follower, never_ends
 from rlkatas.runner.run import Run, policy_of, streams
-from rlkatas.solver.policies import read_policy, with_exploration
+from rlkatas.foreign.policies import read_policy
+from rlkatas.solver.policies import with_exploration
 from rlkatas.solver.scores import Score, best_policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import Agent, RlkatasError, RlkatasWarning
 
-PolicyLike = AgentLike | Agent | Result | Solution | ArrayLike
+PolicyLike = AgentLike | Agent | Result | Solution | ArrayLike | Mapping[Any, Any]
 
 
 def evaluate(
@@ -50,7 +53,7 @@ def evaluate(
     """Score a policy exactly, and run it for some episodes with a share `epsilon` of random steps.
 
     The policy comes from the file `load`, or from `agent`: a name, a class, an agent, a result,
-    a solution, an action per state, or a states x actions array of probabilities or values.
+    a solution, or a policy or Q-table as an array, a dict or a data frame.
     """
     episodes, epsilon = EPISODES.check(episodes), EPSILON.check(epsilon)
     if agent is None and load is None:
@@ -98,8 +101,9 @@ def find_policy(
         raise RlkatasError("Give a file as load=PATH, and no other policy with it.")
     named = recipe("agent", agent, agent_params, plugins) if by_name else None
     build = partial(
-        build_table, env, max_steps=max_steps, gamma=gamma, plugins=plugins, progress=progress
-    )
+        build_table, env, max_steps=max_steps, gamma=gamma, seed=seed, plugins=plugins,
+        progress=progress,
+    )  # fmt: skip
     if load is not None:
         from rlkatas.saving.reading import open_saved
 
@@ -116,7 +120,7 @@ def find_policy(
         policy = policy_of(named.agent(table, streams(seed)[1]), named.name, table)
     else:
         if isinstance(agent, Result | Solution) and is_named(env, agent.table.name, plugins):
-            env_params = {**agent.table.params, **(env_params or {})}  # as with a saved agent
+            env_params = {**lasting_params(agent.table), **(env_params or {})}  # as if saved
             gamma = agent.gamma if gamma is None else gamma
         table = build(env_params, gamma=gamma)
         policy = _given_policy(table, agent)
@@ -128,6 +132,4 @@ def _given_policy(table: Table, given: PolicyLike | None) -> Policy:
         return best_policy(table)
     if isinstance(given, Agent):
         return policy_of(given, type(given).__name__, table)
-    array = given.policy if isinstance(given, Result | Solution) else given
-    assert not isinstance(array, type)
-    return read_policy(table, array)
+    return read_policy(table, given.policy if isinstance(given, Result | Solution) else given)

@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from rlkatas.base.options import StepLimit
-from rlkatas.plugins.building import build_table
 from rlkatas.plugins.recipes import EnvironmentLike, Plugins
 from rlkatas_registry import RlkatasError
 
@@ -23,11 +22,12 @@ def to_gymnasium(
     plugins: Plugins = (),
     **params: Any,
 ) -> GymnasiumView:
-    """Use it in place of `gymnasium.make`, as in `to_gymnasium("taxi", render_mode="ansi")`."""
+    """Use it in place of `gymnasium.make`, with our names and parameters or with Gymnasium's.
+
+    As in `to_gymnasium("hanoi", disks=4)` and `to_gymnasium("Taxi-v4", max_episode_steps=99)`.
+    """
     if find_spec("gymnasium") is None:
         raise RlkatasError("to_gymnasium needs Gymnasium. Add the `gym` extra of rlkatas.")
-    from rlkatas.bridge.gym_view import GymnasiumView
+    from rlkatas.bridge.making import make_view
 
-    return GymnasiumView(
-        build_table(env, params, max_steps=max_steps, plugins=plugins), render_mode
-    )
+    return make_view(env, params | {"max_steps": max_steps}, render_mode, plugins)

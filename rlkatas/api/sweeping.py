@@ -66,7 +66,7 @@ def sweep(
     if isinstance(agents, str | type):
         agents = agents.split(",") if isinstance(agents, str) else [agents]
     grid = spell_out(
-        env, agents, env_params, agent_params, runs, max_steps, gamma, load_plugins(plugins)
+        env, agents, env_params, agent_params, runs, max_steps, gamma, load_plugins(plugins), seed
     )
     for cause in filter(None, map(short_limit, dict.fromkeys(setting.table for setting in grid))):
         warnings.warn(cause.advice, RlkatasWarning, stacklevel=2)

@@ -60,7 +60,7 @@ def train(
         )
     else:
         learner = recipe("agent", agent, agent_params, plugins)
-    build = partial(build_table, max_steps=max_steps, engine=engine, progress=progress)
+    build = partial(build_table, max_steps=max_steps, seed=seed, engine=engine, progress=progress)
     if isinstance(agent, Training) and load is None:
         from rlkatas.saving.carrying import carry_over
 

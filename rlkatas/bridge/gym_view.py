@@ -1,11 +1,10 @@
 """A table behind Gymnasium's interface, with the attributes of its toy-text environments."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from rlkatas.base.sampling import bisect, gaussian, pick
@@ -30,9 +29,11 @@ class GymnasiumView(gymnasium.Env[int, int]):
         self.initial_state_distrib = np.bincount(
             table.start_state, table.start_probability, table.n_states
         )
-        self.spec = EnvSpec(
-            "rlkatas/Table-v0", partial(GymnasiumView, table), max_episode_steps=table.max_steps
-        )
+        self.nS, self.nA = table.n_states, table.n_actions
+        self._max_episode_steps = table.max_steps  # tutorials read and set it by this name
+        self.lastaction: int | None = None
+        if table.env is not None:
+            vars(self).update(getattr(table.env, "natural", table.env).gym_attributes())
         self._cumulative_starts = self.initial_state_distrib.cumsum()
         self._state, self._steps = int(table.start_state[0]), 0
 
@@ -73,6 +74,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
         super().reset(seed=seed)
         drawn = bisect(self._cumulative_starts, self.np_random.random())
         self.s, self._steps = (options or {}).get("state", drawn), 0
+        self.lastaction = None
         return self._state, self._info(1.0)
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -93,7 +95,8 @@ class GymnasiumView(gymnasium.Env[int, int]):
                 reward=float(outcome.reward + noise * gaussian(self.np_random))
             )
         self._state, self._steps = outcome.next_state, self._steps + 1
-        truncated = self.table.max_steps is not None and self._steps >= self.table.max_steps
+        self.lastaction, limit = int(action), self._max_episode_steps
+        truncated = limit is not None and self._steps >= limit
         return (
             self._state,
             outcome.reward,
@@ -103,6 +106,11 @@ class GymnasiumView(gymnasium.Env[int, int]):
         )
 
     def render(self) -> Any:
+        if self.render_mode is None:
+            gymnasium.logger.warn(
+                'render() shows nothing without a mode. Give one, as in render_mode="human".'
+            )
+            return None
         if self.render_mode == "rgb_array":
             from rlkatas.pictures.states import pixels, plot_state
 

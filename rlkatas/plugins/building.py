@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from rlkatas.base.options import ENGINE, GAMMA, MAX_STEPS, EngineChoice, Progres
 from rlkatas.engines import Engine, Mode, falling_back
 from rlkatas.plugins.legality import read_legal, read_noise
 from rlkatas.plugins.numbering import numbered
-from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins, recipe
+from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins, Recipe, recipe
 from rlkatas.solver.continuing import episode_length
 from rlkatas.tables import rules
 from rlkatas.tables.failures import BrokenTableError, Failure, state_in_words
@@ -30,13 +31,15 @@ def build_table(
     max_steps: StepLimit = "default",
     gamma: float | None = None,
     start: object = None,
+    seed: int | None = None,
     engine: EngineChoice = "auto",
     plugins: Plugins = (),
     progress: Progress | None = None,
 ) -> Table:
     """The transition table of an environment given by name, class or instance.
 
-    `max_steps`, `gamma` and `start` replace the environment's own.
+    `max_steps`, `gamma` and `start` replace the environment's own. `seed` fixes rules that are
+    generated at random.
     """
     limit = max_steps if max_steps == "default" else MAX_STEPS.check(max_steps)
     gamma = None if gamma is None else GAMMA.check(gamma)
@@ -49,7 +52,9 @@ def build_table(
         table = tabulate(env, type(env).__name__, {}, engine, progress)
     else:
         found = recipe("environment", env, env_params, plugins)
-        table = tabulate(found.environment(), found.name, found.params, engine, progress)
+        table = tabulate(
+            _seeded(found, seed).environment(), found.name, found.params, engine, progress
+        )
     if gamma not in (None, table.gamma):
         table = table.variant(gamma=gamma)
     if limit == "default" and table.max_steps is None and table is not env:
@@ -57,6 +62,18 @@ def build_table(
     if limit not in ("default", table.max_steps):
         table = table.variant(max_steps=limit)
     return table if start is None else table.starting_at(table.number_of(start, "start"))
+
+
+def lasting_params(table: Table) -> dict[str, Any]:
+    """The parameters that build this table again, in any folder and with any seed."""
+    if table.env is None:
+        return table.params
+    return {**table.params, **getattr(table.env, "natural", table.env).saved_params()}
+
+
+def _seeded(found: Recipe, seed: int | None) -> Recipe:
+    name = found.plugin.seed_parameter
+    return replace(found, params={name: seed} | found.params) if name and seed else found
 
 
 def tabulate(

@@ -9,11 +9,13 @@ import numpy as np
 
 from rlkatas.base.arrays import Floats, Policy
 from rlkatas.base.files import PathLike, destination, replacing
+from rlkatas.plugins.building import lasting_params
 from rlkatas.runner.run import History
 from rlkatas.runner.seeded_agent import SeededAgent
 from rlkatas.saving.attributes import take_apart
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasWarning
+from rlkatas_registry.parameters import plain
 
 FORMAT, VERSION = "rlkatas-agent", 2
 PREFIX = "agent."  # of the arrays that are the agent's attributes
@@ -68,7 +70,7 @@ def _write(
         "format": FORMAT,
         "version": VERSION,
         "environment": table.name,
-        "env_params": _split(table.params)[0],
+        "env_params": _split({k: plain(v) for k, v in lasting_params(table).items()})[0],
         "max_steps": table.max_steps,
         "gamma": table.gamma,
         "fingerprint": table.fingerprint,
@@ -80,12 +82,12 @@ def _write(
 
 def _split(params: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """The parameters that JSON can hold, and the names of the rest."""
-    plain, rest = {}, []
+    kept, rest = {}, []
     for name, value in params.items():
         try:
-            plain[name] = json.loads(
+            kept[name] = json.loads(
                 json.dumps(str(value) if isinstance(value, PurePath) else value)
             )
         except TypeError:
             rest.append(name)
-    return plain, rest
+    return kept, rest

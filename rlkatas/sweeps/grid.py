@@ -12,7 +12,7 @@ from rlkatas.base.options import StepLimit
 from rlkatas.plugins.building import build_table
 from rlkatas.plugins.recipes import AgentLike, EnvironmentLike, Params, Recipe, find, recipe
 from rlkatas.tables.table import Table
-from rlkatas_registry import Registry, RlkatasError, parameters_of
+from rlkatas_registry import Environment, Registry, RlkatasError, parameters_of
 from rlkatas_registry.parameters import ANY_NAME, spelling
 
 MAX_RUNS = 1_000_000
@@ -43,6 +43,7 @@ def spell_out(
     max_steps: StepLimit,
     gamma: float | None,
     registry: Registry,
+    seed: int = 0,
 ) -> list[Setting]:
     """Every combination, checked. Each agent takes those of the parameters that it has."""
     env_choices, agent_choices = _choices(env_grid), _choices(agent_grid)
@@ -63,7 +64,8 @@ def spell_out(
         for params in _combinations(own):
             found = recipe("agent", agent, params, registry)
             recipes.setdefault(f"{id(found.plugin)} {found.params}", found)
-    if isinstance(env, str | type):
+    if not isinstance(env, Table | Environment):
+        env = env if isinstance(env, str | type) else find("environment", env, registry)[1]
         checked = [
             recipe("environment", env, p, registry).params for p in _combinations(env_choices)
         ]
@@ -71,7 +73,7 @@ def spell_out(
         checked = list(_combinations(env_choices))
     distinct = {repr(params): params for params in checked}.values()
     tables = [
-        build_table(env, params, max_steps=max_steps, gamma=gamma, plugins=registry)
+        build_table(env, params, max_steps=max_steps, gamma=gamma, seed=seed, plugins=registry)
         for params in distinct
     ]
     return [Setting(table, agent) for table in tables for agent in recipes.values()]
