@@ -99,3 +99,47 @@ def test_a_step_with_other_odds_than_its_table_is_refused(monkeypatch):
     )
     with pytest.raises(rlkatas.RlkatasError, match=r"probability 0\.333 came up in"):
         rlkatas.make("gym:Biased-v0")
+
+
+@pytest.mark.parametrize(
+    ("gym_id", "arguments", "attributes"),
+    [
+        ("Taxi-v4", {"is_rainy": True, "fickle_passenger": False}, "desc locs max_row max_col"),
+        ("FrozenLake-v1", {"map_name": "8x8", "is_slippery": False}, "desc nrow ncol"),
+        ("FrozenLake8x8-v1", {"desc": ["SFH", "FFG"]}, "desc nrow ncol reward_range"),
+        ("FrozenLake8x8-v1", {"desc": None, "max_episode_steps": 3}, "desc"),
+        ("FrozenLake-v1", {"max_episode_steps": -1}, "desc"),
+        ("CliffWalking-v1", {}, "shape start_state_index nS nA"),
+    ],
+)
+def test_gymnasiums_ids_and_arguments_give_its_environment(gym_id, arguments, attributes):
+    import rlkatas.bridge.ids
+
+    def summary(env):
+        steps = [env.reset(seed=3)[0]]
+        for action in np.random.default_rng(0).integers(4, size=250):
+            steps.append(step := env.step(action)[:4])
+            steps += [env.reset()[0]] if step[2] or step[3] else []
+        values = [np.array(getattr(env.unwrapped, name)).tolist() for name in attributes.split()]
+        return steps, values, env.spec.name, env.spec.max_episode_steps, env.spec.reward_threshold
+
+    theirs = summary(gym.make(gym_id, **arguments))
+    assert summary(ours := rlkatas.to_gymnasium(gym_id, **arguments)) == theirs
+    assert summary(gym.make(ours.spec)) == theirs
+    assert summary(gym.make(f"rlkatas/{gym_id}", **arguments)) == theirs
+
+
+def test_an_argument_that_we_cannot_honour_is_refused():
+    with pytest.raises(rlkatas.RlkatasError, match="only fickle_passenger=False"):
+        rlkatas.to_gymnasium("Taxi-v4", fickle_passenger=True)
+
+
+def test_render_follows_the_mode(capsys):
+    with pytest.warns(UserWarning, match="render_mode"):
+        assert rlkatas.to_gymnasium("hanoi").render() is None
+    assert not capsys.readouterr().out
+    env = gym.make("rlkatas.bridge.ids:rlkatas/hanoi-v0", disks=2, render_mode="ansi_list")
+    env.reset()
+    env.step(0)
+    before, after = env.render()
+    assert before != after
