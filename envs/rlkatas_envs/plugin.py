@@ -43,3 +43,15 @@ def rlkatas_families() -> dict[str, Callable[[str], type[Environment]]]:
     from rlkatas_envs.from_gymnasium import class_for
 
     return {"gym": class_for}
+
+
+@hookimpl
+def rlkatas_readers() -> dict[str, Callable[[object], type[Environment] | None]]:
+    from rlkatas_envs import readers
+
+    return {
+        "file": readers.read_file,
+        "dict": readers.read_dict,
+        "arrays": readers.read_arrays,
+        "gymnasium": readers.read_gymnasium,
+    }

@@ -27,6 +27,7 @@ KINDS: dict[str, tuple[str, Callable[[object], bool], str]] = {
     "environment": ("rlkatas_environments", _extends(Environment), "a subclass of Environment"),
     "agent": ("rlkatas_agents", _extends(Agent), "a subclass of Agent"),
     "family": ("rlkatas_families", callable, "a function"),
+    "reader": ("rlkatas_readers", callable, "a function"),
     "kata": ("rlkatas_katas", lambda item: isinstance(item, Exercise), "a Kata"),
     "command": ("rlkatas_commands", callable, "a function or a Typer"),
     "template": ("rlkatas_templates", lambda item: isinstance(item, Path), "a Path"),
@@ -72,6 +73,8 @@ class Registry:
 
     def find(self, kind: str, name: str) -> Entry:
         """The one offer with this name or alias, in any letter case."""
+        if kind == "environment" and not self._matches(kind, name) and (read := self.read(name)):
+            return read
         prefix, colon, rest = name.partition(":")
         if kind == "environment" and colon:
             family = self.find("family", prefix)
@@ -83,9 +86,19 @@ class Registry:
             raise unknown(kind, name, dict.fromkeys(entry.name for entry in self.entries(kind)))
         return found[0]
 
+    def read(self, given: object) -> Entry | None:
+        """The environment that some reader makes of a file's path or an object."""
+        for reader in self.entries("reader"):
+            if (made := reader.item(given)) is not None:
+                return Entry(made.__name__, made, reader.origin)
+        return None
+
     def offers(self, kind: str, name: str) -> bool:
         """Whether any plugin answers to this name."""
-        return (kind == "environment" and ":" in name) or bool(self._matches(kind, name))
+        return bool(
+            self._matches(kind, name)
+            or (kind == "environment" and (":" in name or self.read(name)))
+        )
 
     def _matches(self, kind: str, name: str) -> list[Entry]:
         entries = self.entries(kind) if kind in KINDS else []

@@ -30,6 +30,12 @@ def rlkatas_families() -> Mapping[str, Callable[[str], type[Environment]]]:
 
 
 @hookspec
+def rlkatas_readers() -> Mapping[str, Callable[[object], type[Environment] | None]]:
+    """Functions that make a class from a path or an object, or give None if it is not theirs."""
+    raise NotImplementedError
+
+
+@hookspec
 def rlkatas_katas() -> Mapping[str, Exercise]:
     """Exercises by name, in the order that a learner should take them."""
     raise NotImplementedError

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any
 from functools import partial
 from os import PathLike
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -13,6 +13,7 @@ from rlkatas.api.solving import Solution
 from rlkatas.base import files
 from rlkatas.base.arrays import Policy
 from rlkatas.base.options import EPISODES, EPSILON, Progress, StepLimit
+from rlkatas.foreign.policies import read_policy
 from rlkatas.plugins.building import build_table, lasting_params
 from rlkatas.plugins.recipes import (
     AgentLike,
@@ -25,7 +26,6 @@ from rlkatas.plugins.recipes import (
 )
 from rlkatas.runner.following import Follower, never_ends
 from rlkatas.runner.run import Run, policy_of, streams
-from rlkatas.foreign.policies import read_policy
 from rlkatas.solver.policies import with_exploration
 from rlkatas.solver.scores import Score, best_policy
 from rlkatas.tables.table import Table

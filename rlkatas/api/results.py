@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rlkatas.api.notebooks import html_report
 from rlkatas.base.arrays import Policy
 from rlkatas.base.files import PathLike
 from rlkatas.base.options import Length
@@ -103,6 +104,16 @@ class Result:
             "wrong_states": len(self.mistakes),
             "mistakes": [asdict(mistake) for mistake in self.mistakes[:MISTAKES_IN_JSON]],
         }
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each episode."""
+        return self.history.to_frame()
+
+    def _repr_html_(self) -> str:
+        lines = [line for line in repr(self).splitlines() if not line.startswith("  ")]
+        names = ("episodes", "gamma", "value", "optimal_value", "optimal")
+        worst = self.mistakes.html(MISTAKES_SHOWN) if self.mistakes else ""
+        return html_report(lines, {name: getattr(self, name) for name in names}, worst)
 
     def _verdict(self) -> Iterator[str]:
         yield str(self.score)

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rlkatas.api.notebooks import html_report
 from rlkatas.base.arrays import Floats, Ints
 from rlkatas.base.files import PathLike
+from rlkatas.base.frames import frame
 from rlkatas.base.options import GAMMA, Progress, StepLimit
 from rlkatas.base.progress import reporting_to
 from rlkatas.base.wording import count, number
+from rlkatas.foreign.policies import read_policy
 from rlkatas.plugins.building import build_table
 from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins
 from rlkatas.solver.evaluation import evaluate_policy
@@ -23,7 +26,6 @@ from rlkatas.solver.limited import best_return, is_costly
 from rlkatas.solver.methods import Method
 from rlkatas.solver.mistakes import Mistakes
 from rlkatas.solver.optimal import Optimum, optimum
-from rlkatas.solver.policies import read_policy
 from rlkatas.solver.scores import LEFT_OUT, Score, finite, limited_figures
 from rlkatas.tables.table import Table
 from rlkatas_registry import Parameter, RlkatasError
@@ -117,6 +119,16 @@ class Solution:
             "optimal_value": self.value,
             **limited_figures(self, "limited_value", "optimal_return"),
         }
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each state."""
+        states, names = list(self.table.states), np.array(self.table.actions)
+        q = {f"q_{name}": column for name, column in zip(names, self.q.T, strict=True)}
+        return frame({"state": states, "value": self.values, "action": names[self.policy], **q})
+
+    def _repr_html_(self) -> str:
+        figures = {"states": self.table.n_states, "gamma": self.gamma, "optimal_value": self.value}
+        return html_report(repr(self).splitlines(), figures)
 
     def __repr__(self) -> str:
         table, gamma = self.table, number(self.gamma, 12)

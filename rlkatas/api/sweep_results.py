@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rlkatas.api.notebooks import html_report
 from rlkatas.base.files import PathLike
+from rlkatas.base.frames import frame, html_table
 from rlkatas.base.wording import columns, count, number, settings, significant
 from rlkatas.runner.run import CURVES
 from rlkatas.sweeps.standings import Standing
@@ -88,13 +90,25 @@ class Sweep:
             for name in standing.names[len(CURVES) :]
         }
 
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each run, the best setting first."""
+        return frame(
+            [{"agent": s.agent, **s.params, **run} for s in self.results for run in s.runs]
+        )
+
     def __repr__(self) -> str:
         cells = list(map(self._row, self.results))
         rows = [["", *row] for row in cells[:1]]
         rows += [[str(place), *row.values()] for place, row in enumerate(cells, start=1)]
+        return "\n".join([columns(rows), *self._notes()])
+
+    def _repr_html_(self) -> str:
+        return html_table(list(map(self._row, self.results))) + html_report(self._notes(), {})
+
+    def _notes(self) -> list[str]:
         runs = count(sum(len(standing.runs) for standing in self.results), "run")
         reused = f", {self.reused:,} of them from an earlier sweep" if self.reused else ""
-        lines = [columns(rows), f"Means with 95% confidence intervals. {runs} in all{reused}."]
+        lines = [f"Means with 95% confidence intervals. {runs} in all{reused}."]
         if (gamma := min((s.setting.table.gamma for s in self.results), default=1)) < 1:
             lines.append(f"The scores are discounted at gamma {number(gamma, 12)}.")
         lines += [f"Failed: {failure}" for failure in self.failures[:5]]
@@ -102,7 +116,7 @@ class Sweep:
             lines.append(f"{count(len(self.failures), 'run')} failed in all.")
         if self.interrupted:
             lines.append("Interrupted. With --out, the same command goes on from here.")
-        return "\n".join(lines)
+        return lines
 
 
 def _score(standing: Standing) -> str:

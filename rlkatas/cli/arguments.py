@@ -15,7 +15,9 @@ from rlkatas.base.options import MAX_STEPS, Progress, StepLimit
 from rlkatas.base.progress import reporting_to
 from rlkatas_registry import RlkatasError
 
-Env = Annotated[str, Argument(metavar="ENV", help="An environment: see `rlkatas list`.")]
+Env = Annotated[
+    str, Argument(metavar="ENV", help="See `rlkatas list`; or a CSV file of transitions.")
+]
 ReadyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help="One that needs no training.")]
 EnvParams = Annotated[
     list[str] | None,
@@ -44,7 +46,7 @@ Start = Annotated[
     str | None, Option(metavar="STATE", help="Begin in this state, such as 7 or 2,0.")
 ]
 Load = Annotated[
-    Path | None, Option(metavar="FILE", help="A saved agent (.npz) or a Q-table (.npy).")
+    Path | None, Option(metavar="FILE", help="A saved agent, or any Q-table or policy.")
 ]
 Save = Annotated[Path | None, Option(metavar="FILE.npz", help="Save the result, for --load.")]
 Plot = Annotated[Path | None, Option(metavar="FILE.png", help="Draw it, as .png, .svg or .pdf.")]

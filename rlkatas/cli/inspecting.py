@@ -50,7 +50,8 @@ def table(
     gamma: arg.Gamma = None,
 ) -> Reply:
     """Print the transition table as CSV."""
-    from rlkatas.tables.text import COLUMNS, csv_lines, transitions
+    from rlkatas.tables.csv_reading import COLUMNS
+    from rlkatas.tables.text import csv_lines, transitions
 
     built = rlkatas.build_table(
         env, arg.pairs(env_params), gamma=gamma, plugins=context.obj.plugins

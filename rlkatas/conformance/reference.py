@@ -9,9 +9,10 @@ from typing import Any
 from rlkatas.base.files import PathLike
 from rlkatas.base.wording import significant
 from rlkatas.solver import graph
+from rlkatas.tables.csv_reading import read_transitions
 from rlkatas.tables.rules import TOLERANCE
 from rlkatas.tables.table import Table
-from rlkatas.tables.text import read_rows, transitions
+from rlkatas.tables.text import transitions
 from rlkatas_registry import Outcome, RlkatasError
 
 Reference = Table | PathLike | Mapping[int, Mapping[int, Sequence[Any]]]
@@ -72,7 +73,15 @@ def _rows(reference: Reference) -> Rows:
             for action, outcomes in by_action.items():
                 rows[state, action] = [Outcome(*outcome) for outcome in outcomes]
     else:
-        rows = read_rows(reference)
+        rows = read_transitions(reference).rows
+        for key in (
+            k
+            for k, row in rows.items()
+            if any(type(x) is str for x in (*k, *(o.next_state for o in row)))
+        ):
+            raise RlkatasError(
+                f"{reference} must give states and actions as numbers, and the row {key} does not."
+            )
     return rows
 
 

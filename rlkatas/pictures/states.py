@@ -15,13 +15,13 @@ from PIL import Image
 from rlkatas.base.files import PathLike, replacing
 from rlkatas.base.options import GAMMA, Progress
 from rlkatas.base.wording import number
+from rlkatas.foreign.policies import read_policy
 from rlkatas.pictures import charts, grids, heat_maps, points
 from rlkatas.pictures.figures import Picture, finish
 from rlkatas.pictures.valued import ValuedPolicy
 from rlkatas.plugins.numbering import Numbered, numbered
 from rlkatas.runner.following import trajectory
 from rlkatas.solver.evaluation import evaluate_policy
-from rlkatas.solver.policies import read_policy
 from rlkatas.tables.table import Table, check_state
 from rlkatas_registry import Environment, RlkatasError, blame, overrides, placement_of
 

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from rlkatas.tables.table import Table
 
 Plugins: TypeAlias = Registry | str | PathLike[str] | Iterable[str | PathLike[str]]
-EnvironmentLike: TypeAlias = "str | type[Environment] | Environment | Table"
+EnvironmentLike: TypeAlias = "str | type[Environment] | Environment | Table | object"
+"""An object may be a file's path, a `P` dict, a pair `(P, R)` or a `gymnasium.Env`."""
 AgentLike: TypeAlias = str | type[Agent]
 Params: TypeAlias = Mapping[str, Any] | None
 
@@ -70,12 +71,15 @@ def find(kind: str, plugin: object, plugins: Plugins = ()) -> tuple[str, type]:
     if isinstance(plugin, type) and issubclass(plugin, Agent if kind == "agent" else Environment):
         offers = load_plugins(plugins).entries(kind)
         return next((e.name for e in offers if e.item is plugin), plugin.__name__), plugin
-    raise RlkatasError(f"Give the {kind} as a name or as its class, not {plugin!r}.")
+    if kind == "environment" and (read := load_plugins(plugins).read(plugin)):
+        return read.name, read.item
+    others = ", a CSV file, a P dict, a pair (P, R) or a gymnasium.Env" * (kind == "environment")
+    raise RlkatasError(f"Give the {kind} as a name or as its class{others}, not {plugin!r:.60}.")
 
 
 def is_named(env: object, name: str, plugins: Plugins = ()) -> bool:
     """Whether this is the name or the class of the environment that is called `name`."""
-    return isinstance(env, str | type) and find("environment", env, plugins)[0] == name
+    return isinstance(env, str | type | PathLike) and find("environment", env, plugins)[0] == name
 
 
 def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:
@@ -83,6 +87,6 @@ def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = 
     return Recipe.checked(kind, *find(kind, plugin, plugins), params)
 
 
-def make(env: str | type[Environment], /, *, plugins: Plugins = (), **params: Any) -> Environment:
+def make(env: EnvironmentLike, /, *, plugins: Plugins = (), **params: Any) -> Environment:
     """An environment's rules, as in `make("hanoi", disks=4)`."""
     return recipe("environment", env, params, plugins).environment()

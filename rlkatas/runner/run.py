@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rlkatas.base.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.frames import frame
 from rlkatas.base.options import SEED
 from rlkatas.engines import Engine, Mode
 from rlkatas.runner import loop
@@ -46,6 +47,12 @@ class History:
     @property
     def _curves(self) -> tuple[Any, ...]:
         return self.steps, self.penalties, self.returns, self.discounted_returns
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each episode."""
+        columns = dict(zip(CURVES, self._curves, strict=True))
+        episodes = np.arange(1, len(self) + 1)
+        return frame({"episode": episodes, **columns, "terminated": self.terminated})
 
     def binned(self, edges: Ints) -> Floats:
         """For each of CURVES, its mean over the episodes from each edge up to the next."""

@@ -1,4 +1,4 @@
-"""Open a saved agent, or a plain array from anywhere. Nothing is ever unpickled."""
+"""Open a saved agent, or a table from anywhere. Nothing is ever unpickled."""
 
 import json
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from rlkatas.base.arrays import Policy
 from rlkatas.base.files import PathLike
 from rlkatas.base.options import StepLimit
 from rlkatas.base.wording import titled
+from rlkatas.foreign.files import damaged, read_file
+from rlkatas.foreign.policies import read_policy
 from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins, Recipe, is_named
 from rlkatas.runner.seeded_agent import SeededAgent, seeded_agent
 from rlkatas.saving.attributes import put_back
@@ -20,13 +22,12 @@ from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
 from rlkatas_registry import RlkatasError, explain
 
-HOW_TO_SAVE = "Save a states x actions array of numbers with numpy.save, or use --save."
 HEADER = {"environment": str, "env_params": dict, "fingerprint": str, "max_steps": int | None}
 
 
 @dataclass(frozen=True)
 class Saved:
-    """A file's contents. `about` is empty for a plain array."""
+    """A file's contents. `about` is empty unless the kit wrote it."""
 
     path: Path
     about: dict[str, Any]
@@ -49,7 +50,7 @@ class Saved:
         about = self.about
         if about and about["fingerprint"] != table.digest(is_relative=about["version"] > 1):
             raise self._other_table(table)
-        return as_policy(table, self.arrays["policy"], str(self.path), values_too=not self.about)
+        return (as_policy if about else read_policy)(table, self.arrays["policy"], str(self.path))
 
     def resume(self, recipe: Recipe, table: Table, seed: int | None) -> SeededAgent:
         """The agent as it was, with its settings, except where others are given."""
@@ -76,7 +77,7 @@ class Saved:
         except RlkatasError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise _damaged(self.path, explain(error)) from error
+            raise damaged(self.path, explain(error)) from error
         return seeded
 
     def _is_for(self, env: EnvironmentLike, plugins: Plugins) -> bool:
@@ -113,13 +114,13 @@ class Saved:
 
 
 def open_saved(source: PathLike) -> Saved:
-    """Read a .npz or .npy file."""
+    """Read a saved agent, or a policy or Q-table that some other program wrote."""
     path = Path(source).expanduser()
-    arrays = _read_arrays(path)
-    if "about" not in arrays:
-        if len(arrays) != 1:
-            raise RlkatasError(f"{path} holds {len(arrays)} arrays, not one. {HOW_TO_SAVE}")
-        return Saved(path, {}, {"policy": next(iter(arrays.values()))})
+    if not path.is_file():
+        raise RlkatasError(f"There is no file {path}. Make one with `train --save`.")
+    arrays = read_file(path)
+    if not (isinstance(arrays, dict) and isinstance(arrays.get("about"), np.ndarray)):
+        return Saved(path, {}, {"policy": arrays})
     try:
         about = json.loads(arrays.pop("about").item())
         is_newer = about["format"] == FORMAT and about["version"] > VERSION
@@ -127,38 +128,11 @@ def open_saved(source: PathLike) -> Saved:
             isinstance(about.get(k, ...), t) for k, t in HEADER.items()
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise _damaged(path, explain(error)) from error
+        raise damaged(path, explain(error)) from error
     if is_newer:
         raise RlkatasError(
             f"{path} has format version {about['version']}. Upgrade rlkatas to read it."
         )
     if not is_whole:
-        raise _damaged(path, "a part is missing")
+        raise damaged(path, "a part is missing")
     return Saved(path, about, arrays)
-
-
-def _read_arrays(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise RlkatasError(f"There is no file {path}. Make one with `train --save`.")
-    with path.open("rb") as file:
-        opening = file.read(6)
-        if opening[:1] == b"\x80":
-            raise RlkatasError(f"{path} is a pickle, which could run code if opened. {HOW_TO_SAVE}")
-        if opening and not opening.startswith((b"PK", b"\x93NUMPY")):
-            raise RlkatasError(f"{path} is not a .npz or .npy file. {HOW_TO_SAVE}")
-        file.seek(0)
-        try:
-            loaded = np.load(file, allow_pickle=False)
-            return {"policy": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
-        except Exception as error:  # numpy, zipfile and zlib each have their own
-            if "allow_pickle" in str(error):
-                raise RlkatasError(
-                    f"{path} holds pickled objects, which could run code if opened. {HOW_TO_SAVE}"
-                ) from error
-            raise _damaged(path, str(error)) from error
-
-
-def _damaged(path: Path, cause: str) -> RlkatasError:
-    return RlkatasError(
-        f"{path} is truncated or damaged ({cause}). Copy it again, or save it again."
-    )

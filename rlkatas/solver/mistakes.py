@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import overload
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, overload
 
 import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Ints, Policy
+from rlkatas.base.frames import frame, html_table
 from rlkatas.base.wording import number, significant
 from rlkatas.solver import graph
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.solver.optimal import optimum
 from rlkatas.solver.scores import TOLERANCE, Score, best_score
 from rlkatas.tables.table import Table
+
+SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,20 @@ class Mistakes(Sequence[Mistake]):
         return len(self.states)
 
     def __repr__(self) -> str:
-        return "\n".join(map(str, self[:20])) or "No mistakes."
+        return "\n".join(map(str, self[:SHOWN])) or "No mistakes."
+
+    def _repr_html_(self) -> str:
+        return self.html(SHOWN)
+
+    def html(self, most: int) -> str:
+        shown = ("description", "action", "better", "cost", "loops")
+        rows = [{name: getattr(mistake, name) for name in shown} for mistake in self[:most]]
+        caption = f"The worst {most} of {len(self):,} mistakes" * (len(self) > most)
+        return html_table(rows, caption) or "No mistakes."
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each mistake."""
+        return frame(list(map(asdict, self)), [field.name for field in fields(Mistake)])
 
     @overload
     def __getitem__(self, index: int) -> Mistake: ...

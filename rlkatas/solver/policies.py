@@ -64,11 +64,6 @@ def as_policy(table: Table, array: ArrayLike, source: str, values_too: bool = Fa
     )
 
 
-def read_policy(table: Table, array: ArrayLike) -> Policy:
-    """A policy or a Q-table that a user has given."""
-    return as_policy(table, array, "The policy", values_too=True)
-
-
 def with_exploration(table: Table, policy: Policy, epsilon: float) -> Policy:
     """The policy that acts at random a share `epsilon` of the time."""
     if epsilon == 0:

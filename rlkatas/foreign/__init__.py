@@ -1,0 +1,1 @@
+"""Q-tables and policies in the many forms in which people keep them."""
