@@ -86,14 +86,13 @@ def _refuse_if_it_could_fold(line: int, cells: str, source: str) -> None:
     size = len(cells)
     if size > MAX_CELLS:
         raise too_large(source)
-    if heights := [height for height in range(2, math.isqrt(size) + 1) if size % height == 0]:
-        width = size // heights[-1]
+    if (width := math.isqrt(size)) > 2 and width**2 == size:
         folded = "/".join(cells[start : start + width] for start in range(0, size, width))
         if size > 100:
-            folded, cells = "SF/FG", "SFFG"
+            folded, cells = "SFF/FHF/FFG", "SFFFHFFFG"
         raise RlkatasError(
             f"{source}, line {line}: {size} cells with no break between rows could be 1x{size} or "
-            f"{heights[-1]}x{width}. Mark the rows, as in {folded}, or write [{cells}] for one row."
+            f"{width}x{width}. Mark the rows, as in {folded}, or write [{cells}] for one row."
         )
 
 

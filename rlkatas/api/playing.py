@@ -44,7 +44,9 @@ def play(
     """Play one episode from the keyboard, or from `keys`. `load` is an agent to compare with."""
     if load is None:
         table, rival = (
-            build_table(env, env_params, max_steps=max_steps, gamma=gamma, plugins=plugins),
+            build_table(
+                env, env_params, max_steps=max_steps, gamma=gamma, seed=seed, plugins=plugins
+            ),
             None,
         )
     else:

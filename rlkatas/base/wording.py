@@ -1,7 +1,10 @@
 """Numbers, settings and lists as people like to read them."""
 
 import math
+import zlib
 from collections.abc import Mapping, Sequence
+
+LONGEST_SETTING = 200
 
 
 def number(value: float | None, decimals: int = 6) -> str:
@@ -38,7 +41,10 @@ def titled(name: str, params: Mapping[str, object]) -> str:
 def _setting(value: object) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    return f"{value:.10g}" if isinstance(value, float) else str(getattr(value, "__name__", value))
+    text = f"{value:.10g}" if isinstance(value, float) else str(getattr(value, "__name__", value))
+    if len(text) > LONGEST_SETTING:  # such as a whole map. The checksum tells two of them apart.
+        return f"{text[:20]}...{zlib.crc32(text.encode(errors='replace')):08x}"
+    return text
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

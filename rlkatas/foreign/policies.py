@@ -8,7 +8,9 @@ import numpy as np
 
 from rlkatas.base.arrays import Policy
 from rlkatas.base.spreadsheets import Line
-from rlkatas.foreign.labelled import Labels, from_lines, from_mapping
+from rlkatas.foreign.dicts import from_mapping
+from rlkatas.foreign.labels import Labels
+from rlkatas.foreign.rows import from_lines
 from rlkatas.foreign.shapes import fitted
 from rlkatas.solver.policies import as_policy
 from rlkatas.tables.table import Table
@@ -72,7 +74,7 @@ def _holds_arrays(labels: Labels, given: Mapping[Any, Any]) -> bool:
 
 def _the_one_that_fits(table: Table, arrays: Mapping[str, Any], source: str) -> Policy:
     if len(arrays) == 1:
-        return read_policy(table, *arrays.values(), source)
+        return read_policy(table, next(iter(arrays.values())), source)
     found, refusals = {}, []
     for name, array in arrays.items():
         try:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlkatas.base.wording import settings
-from rlkatas.foreign.labelled import grid_shape
+from rlkatas.foreign.labels import grid_shape
 from rlkatas.solver import graph
 from rlkatas.tables.table import Table
 from rlkatas_registry import Parameter, RlkatasError, parameters_of
@@ -24,6 +24,8 @@ def fitted(table: Table, array: NDArray[Any], source: str) -> NDArray[Any]:
     if is_marked.any():
         array, unused = array.copy(), is_marked & ~graph.reachable(table)
         array[unused] = 1 / table.n_actions if array.ndim == 2 else 0
+    if array.ndim == 1 and (gaps := np.flatnonzero(np.isnan(array))).size:
+        raise RlkatasError(f"{source} has no action for {table.describe(gaps[0])}.")
     if array.ndim == 1 and array.dtype.kind == "f" and (array % 1 > 0).any():
         raise RlkatasError(
             f"{source} has one fraction for each state, so it seems to hold state values. Give the "
@@ -50,7 +52,7 @@ def _by_state(table: Table, array: NDArray[Any], source: str) -> NDArray[Any]:
             and all(np.less_equal(grid, array.shape[: len(grid)]))
             and array.shape[0] != n_states
         ):
-            return array[tuple(parts)]
+            return np.asarray(array[tuple(parts)])
     fits = f"{(n_states, n_actions)} for states x actions, or {(n_states,)} for an action per state"
     fits += f"; or {(*grid, n_actions)} or {grid}, by the parts of a state" if grid else ""
     is_turned = array.shape in ((n_actions, n_states), grid and grid[::-1])

@@ -1,6 +1,8 @@
 """Read a CSV file of transitions, with its columns in any order."""
 
 import re
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rlkatas.base.files import PathLike
@@ -10,6 +12,7 @@ from rlkatas_registry import Outcome, Parameter, Range, RlkatasError
 
 SETTING = re.compile(r"#?\s*(gamma|discount|max[ _-]steps|start)\b[\s:=,;]*(.*)", re.IGNORECASE)
 COLUMNS = ("state", "action", "probability", "next_state", "reward", "terminated")
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)")  # and not a spreadsheet's error, such as #REF!
 PROBABILITY = Parameter("the start's probability", (float,), range=Range(0, 1))
 FIELDS = {
     name: Parameter(name, (kind,))
@@ -39,7 +42,7 @@ def read_transitions(path: PathLike) -> Transitions:
     found, spellings = Transitions({}, {}, {}), _Spellings()
     for place, line in enumerate(lines):
         try:
-            if place > top and not line.cells[0].startswith("#"):
+            if place > top and not COMMENT.match(line.cells[0]):
                 _add_row(found, dict(zip(names, line.cells, strict=False)), spellings)
             elif place != top:
                 _add_setting(found, line, spellings)
@@ -47,10 +50,25 @@ def read_transitions(path: PathLike) -> Transitions:
             raise RlkatasError(f"{path}, line {line.number}: {error}") from None
     if not found.rows:
         raise RlkatasError(f"{path} has a header but no rows.")
+    _refuse_stray_names(path, found)
     unweighted = [state for state, chance in found.starts.items() if chance < 0]
     left = 1 - sum(chance for chance in found.starts.values() if chance > 0)
     found.starts.update({state: left / len(unweighted) for state in unweighted})
     return found
+
+
+def _refuse_stray_names(path: PathLike, found: Transitions) -> None:
+    """Among numbered states, a word that nothing leads to is a spoiled cell."""
+    states = dict.fromkeys(state for state, _ in found.rows)
+    entered = {outcome.next_state for row in found.rows.values() for outcome in row}
+    strays = [
+        s for s in states if isinstance(s, str) and s not in entered and s not in found.starts
+    ]
+    if strays and any(isinstance(state, int) for state in states):
+        raise RlkatasError(
+            f"{path} has numbered states and also {strays[0]!r}, which nothing leads to. Mend it, "
+            f"or put the line start,{strays[0]} above the header."
+        )
 
 
 class _Spellings(dict[str, str]):
@@ -59,8 +77,10 @@ class _Spellings(dict[str, str]):
     def label(self, cell: str, column: str) -> int | str:
         if not cell:
             raise RlkatasError(f"{column} is empty.")
-        whole = re.fullmatch(r"([-+]?\d+)(\.0*)?", cell)
-        return int(whole[1]) if whole else self.setdefault(cell.lower(), cell)
+        with suppress(ValueError):
+            if float(cell).is_integer():  # numpy writes 1 as 1.0e+00
+                return int(Decimal(cell))
+        return self.setdefault(cell.lower(), cell)
 
 
 def _add_row(found: Transitions, cells: dict[str, str], spellings: _Spellings) -> None:
@@ -69,6 +89,7 @@ def _add_row(found: Transitions, cells: dict[str, str], spellings: _Spellings) -
     )
     if fraction := re.fullmatch(r"(\d+)\s*/\s*([1-9]\d*)", cells.get("probability", "")):
         cells["probability"] = repr(int(fraction[1]) / int(fraction[2]))
+    cells["terminated"] = str(spellings.label(cells.get("terminated", ""), "terminated"))
     probability, reward, terminated = (
         field.check(cells.get(name, "")) for name, field in FIELDS.items()
     )

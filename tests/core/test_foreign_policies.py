@@ -37,6 +37,8 @@ TEXTS = {
     "title, marks and blank rows": "\ufeffMy table\r\n\r\n STATE , LEFT , DOWN , RIGHT , UP\r\n"
     + rows(between=" , ", index=True).replace("\n", "\r\n\r\n"),
     "rows in another order": "state,l,d,r,u\n" + "".join(rows(index=True).splitlines(True)[::-1]),
+    "other columns": "l,d,r,u,state,note\n"
+    + "".join(f"{row},{s},seen\n" for s, row in enumerate(rows().split())),
     "a row for each action": "state,action,q\n"
     + "".join(f"{s},{a},{Q[s, a]}\n" for s, a in np.ndindex(Q.shape)),
     "json rows": json.dumps(Q.tolist()),
@@ -67,7 +69,7 @@ def test_text_files_give_the_same_policy(here, kind):
         np.where(np.isin(range(16), HOLES), np.nan, BEST),
         dict(enumerate(Q)),
         {divmod(state, 4): action for state, action in enumerate(BEST)},
-        defaultdict(float, dict.fromkeys(enumerate(BEST), 1.0)),
+        defaultdict(float, dict.fromkeys(enumerate(BEST), 0.5)),
         {"q": Q, "returns": np.arange(100.0)},
     ],
 )
@@ -106,6 +108,8 @@ def test_the_table_is_found_among_other_arrays(here):
         (rows(Q[:, :1] + 0.01 * BEST[:, None]), "state values"),
         (rows() + "1,2\n", "line 17"),
         (rows().replace("0.25\n", "oops\n", 3).replace("oops", "0.25", 2), "oops"),
+        (",l,d,r,u\n" + rows(index=True).replace("-0.25", "#DIV/0!", 1), "line 2"),
+        (",l,d,r,u\n", "no rows"),
         ('{"99": [0, 1, 0, 0]}', "state '99'"),
         ("[__import__('os').getpid()]", "neither JSON nor"),
     ],

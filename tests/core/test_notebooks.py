@@ -1,17 +1,19 @@
 """Results as tables, for notebooks."""
 
+from html import escape
+
 import numpy as np
 import pytest
 
 import rlkatas
 
-SWEEP = {"agent_params": {"alpha": [0.1, 0.5]}, "episodes": 20, "seeds": 3}
+SWEEP = {"agent_params": {"alpha": [0.1, 0.5]}, "episodes": 20, "runs": 3}
 
 
 def test_results_display_as_tables():
     wrong = rlkatas.evaluate("hanoi", np.zeros(27, int), episodes=1)
     for result in (wrong, wrong.mistakes):
-        assert f"<td>{wrong.mistakes[0].better}</td>".replace("->", "-&gt;") in result._repr_html_()
+        assert f"<td>{escape(wrong.mistakes[0].better)}</td>" in result._repr_html_()
     assert "<td>alpha=0.5</td>" in rlkatas.sweep("hanoi", "sarsa", **SWEEP)._repr_html_()
     assert "<td>27</td>" in rlkatas.solve("hanoi")._repr_html_()
 

@@ -169,7 +169,7 @@ def cut_short(path):
         ("a.npy", lambda path: np.save(path, np.full((500, 6), np.nan)), "holds NaN"),
         ("a.npy", lambda path: np.save(path, np.array([Bomb()])), "pickled objects"),
         ("a.npy", lambda path: path.write_bytes(pickle.dumps(Bomb())), "is a pickle"),
-        ("a.npy", lambda path: path.write_text("1,2,3"), "not a .npz or .npy"),
+        ("a.npy", lambda path: path.write_text("1,2,3"), "needs (500, 6)"),
         ("a.npy", lambda path: path.touch(), "truncated"),
         ("a.npy", cut_short, "truncated"),
         ("a.npz", cut_short, "truncated"),

@@ -52,8 +52,7 @@ def test_a_wall_is_not_a_comment(text):
     ("text", "message"),
     [
         ("SFFFFFFFG", "could be 1x9 or 3x3. Mark the rows, as in SFF/FFF/FFG"),
-        ("S,F,F,F,F,G", "could be 1x6 or 2x3"),
-        ("['S', 'F', 'F', 'G']", "could be 1x4 or 2x2"),
+        ("S,F,F,F,F,F,F,F,G", "could be 1x9 or 3x3"),
         ("SF FF\nFF FG", "line 1: 'SF FF' is not one row"),
         ("S,,F\nF,,G", "line 1: a cell is empty"),
         ("Pond\nSF\nFG", "line 1: unknown letter 'P'.*title"),
@@ -76,7 +75,12 @@ def test_a_missing_file_is_not_taken_for_a_map():
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("frozen-lake", "[SFFG]"), ("frozen-lake", "S\nF\nF\nG"), ("gridworld", "S#G\n...")],
+    [
+        ("frozen-lake", "[SFFG]"),
+        ("frozen-lake", "SFFG"),
+        ("frozen-lake", "S\nF\nF\nG"),
+        ("gridworld", "S#G\n..."),
+    ],
 )
 def test_a_saved_agent_carries_its_map(here, name, text):
     (here / "map.txt").write_text(text)

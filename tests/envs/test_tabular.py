@@ -29,6 +29,7 @@ P = {
         "My task\n\n" + HEADER.upper().replace("_", " ") + ROWS.replace("\n", "\n\n"),
         (HEADER + ROWS).replace(",", " ; ").replace("; 5 ;", "; 5,0 ;"),
         (HEADER + ROWS).replace(",", "\t"),
+        HEADER + ROWS.replace("0", "0.0e+00"),
         HEADER + "0,0,1,0,-1,FALSE\n0,1,1,1,5,True\n",
     ],
 )
@@ -58,6 +59,7 @@ def test_every_command_takes_a_file(cli, here):
     [
         (HEADER + ROWS.replace("0,1,1,1,5", "0,1,0.9,1,5"), "state 0.*action 1"),
         (HEADER + ROWS.replace("5", "five"), "line 3"),
+        (HEADER + "#REF!" + ROWS[1:], "#REF!"),
         (ROWS, "expected a header"),
         ("start,7\n" + HEADER + ROWS, "starts in the state 7"),
         (HEADER + "0,0,1,1,0,0\n", "state 1"),
@@ -74,7 +76,7 @@ def test_a_dict_goes_wherever_an_environment_does():
     trained = rlkatas.train(P, "q-learning")
     assert trained.optimal
     assert rlkatas.evaluate(P, trained).value == 5
-    assert rlkatas.sweep(P, "sarsa", episodes=50, seeds=2).results[0].value == 5
+    assert rlkatas.sweep(P, "sarsa", episodes=50, runs=2).results[0].value == 5
 
 
 def test_rounding_is_accepted_and_errors_are_not():
