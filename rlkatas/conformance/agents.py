@@ -135,9 +135,8 @@ def _difference(expected: Trace, found: Trace, tolerance: float = 0.0) -> str | 
             return f"{name} had the shape {other.shape} instead of {one.shape}"
         unequal = (one != other) & ((one == one) | (other == other))  # NaN matches NaN
         if tolerance and one.dtype.kind == "f" and np.isfinite(one[unequal]).all():
-            unequal &= ~(
-                np.abs(one - other) <= tolerance * np.abs(one[np.isfinite(one)]).max(initial=0)
-            )
+            scale = np.abs(one[np.isfinite(one)]).max(initial=0)
+            unequal &= ~np.isclose(one, other, rtol=0, atol=tolerance * scale)
         if np.any(unequal):
             index = np.unravel_index(np.argmax(unequal), one.shape)
             where = f" at {list(map(int, index))}" if index else ""
