@@ -5,6 +5,7 @@ The names here are those that a kata's author needs.
 
 from rlkatas_dojo.grading.code import Code, flag, items, real, whole
 from rlkatas_dojo.grading.grader import grade, pay_off
+from rlkatas_dojo.grading.tasks import task
 from rlkatas_dojo.grading.verdicts import Pitfall, Verdict, Wrong, agree, expect, show, suspecting
 from rlkatas_dojo.kata import Kata
 
@@ -23,5 +24,6 @@ __all__ = [
     "real",
     "show",
     "suspecting",
+    "task",
     "whole",
 ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 
+from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.code import Code
 from rlkatas_dojo.grading.verdicts import Pitfall, Verdict, Wrong
 
@@ -15,8 +16,8 @@ MEGABYTES = 2048
 def verdict_on(error: BaseException, code: Code) -> Verdict:
     """The verdict on an exception from the checks."""
     pitfall: Pitfall | None = getattr(error, "pitfall", None)
-    verdict = _explain(_origin(error, code), code)
-    if pitfall and verdict.status != "not-started":
+    verdict = replace(_explain(_origin(error, code), code), task=tasks.in_hand())
+    if pitfall and verdict.status not in ("not-started", "in-progress"):
         return replace(verdict, diagnosis=pitfall.diagnosis, pitfall=pitfall.name)
     return verdict
 
@@ -26,7 +27,7 @@ def timeout(seconds: float, code: Code | None = None, frame: FrameType | None = 
     message = f"Your code was still running after {seconds:g} s. Look for a loop that never ends."
     if code and (lines := _own_lines(traceback.extract_stack(frame), code)):
         message += f"\n{_during(code)}It had reached:\n{lines}"
-    return Verdict("timeout", message)
+    return Verdict("timeout", message, task=tasks.in_hand())
 
 
 def _explain(error: BaseException, code: Code) -> Verdict:
@@ -36,6 +37,8 @@ def _explain(error: BaseException, code: Code) -> Verdict:
     lines = _own_lines(frames, code)
     if isinstance(error, NotImplementedError) and lines:
         todo = f"Next, write {frames[-1].name}(), at line {frames[-1].lineno} of kata.py."
+        if tasks.begun and (code.has_answered or len(tasks.begun) > 1):
+            return Verdict("in-progress", f"Right so far. {todo}")
         if code.has_answered:
             return Verdict("wrong", f"Right so far. {todo}")
         return Verdict("not-started", f"Read README.md. {todo}")

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from rlkatas_dojo.folder import KataFolder
+from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.crashes import timeout
 from rlkatas_dojo.grading.verdicts import Verdict
 
@@ -71,7 +72,7 @@ def _in_one_process(kata: KataFolder, jobs: Sequence[Job], plot: Path | None) ->
     if not verdicts:
         died = f"Your code ended the whole process (exit status {status}) before the checks did."
         verdicts = [timeout(kata.seconds) if status is None else Verdict("crashed", died)]
-    return [replace(verdict, output=output) for verdict in verdicts[: len(jobs)]]
+    return [replace(v, output=output, tasks=tasks.count(kata)) for v in verdicts[: len(jobs)]]
 
 
 def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:

@@ -11,8 +11,12 @@ WIDTH, HEIGHT = 60, 8
 MOST_FRAMES = 260
 
 
-def present(training: Training, plot: str | None) -> Verdict:
-    """The text and the frames of a run that used the learner's code."""
+def present(training: Training | str | list[str], plot: str | None) -> Verdict:
+    """The text and the frames of a run that used the learner's code, or the kata's own text."""
+    if not isinstance(training, Training):
+        text = training if isinstance(training, str) else "\n".join(training)
+        note = "\nThis kata has no curve, so no picture was written." if plot else ""
+        return Verdict("passed", text + note)
     if plot:
         training.plot(plot)
     episode = rlkatas.replay(training.table, training)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from textwrap import fill, indent
 from typing import Any, Literal
 
-Status = Literal["not-started", "crashed", "timeout", "wrong", "passed"]
+Status = Literal["not-started", "in-progress", "crashed", "timeout", "wrong", "passed"]
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,11 @@ def show(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The first failure, or a pass. `frames` are a pay-off's replay."""
+    """The first failure, or a pass.
+
+    `task` is the one that failed, of `tasks` (0 for a kata without task blocks). `line` is the line
+    of the learner's file to look at. `frames` are a pay-off's replay, and text pay-offs have none.
+    """
 
     status: Status
     message: str = ""
@@ -90,6 +94,9 @@ class Verdict:
     pitfall: str | None = None
     output: str = ""
     frames: list[str] = field(default_factory=list)
+    task: int | None = None
+    tasks: int = 0
+    line: int | None = None
 
     def __str__(self) -> str:
         lines = self.message.split("\n")  # drawings and workings are short or indented

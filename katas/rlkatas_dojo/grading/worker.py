@@ -12,6 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
 
+from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.code import Code
 from rlkatas_dojo.grading.crashes import MEGABYTES, timeout, verdict_on
 from rlkatas_dojo.grading.verdicts import Verdict
@@ -32,6 +33,7 @@ def main(
     checks = runpy.run_path(str(Path(folder, "checks.py")))
     with Path(answers).open("a", encoding="utf-8", buffering=1) as lines:
         for task, file in jobs:
+            tasks.begun.clear()
             random.seed(0)
             np.random.seed(0)  # noqa: NPY002
             code = Code(Path(file))
