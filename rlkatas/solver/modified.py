@@ -31,8 +31,11 @@ def has_a_horizon(table: Table, gamma: float) -> bool:
 def modified_policy_iteration(table: Table, gamma: float) -> tuple[Floats, Ints, bool]:
     """The values, their greedy policy, and whether the bound was proven."""
     search = _Search(table, gamma)
-    while (change := search.improve()) > max(search.wanted, FINEST) and search.effort < LAST_EFFORT:
-        search.evaluate(change)
+    with np.errstate(over="ignore"):  # a change of inf is simply not small enough
+        while (change := search.improve()) > max(search.wanted, FINEST):
+            if search.effort >= LAST_EFFORT:
+                break
+            search.evaluate(change)
     return search.values[search.place], search.policy[search.place], change <= search.wanted
 
 
@@ -49,6 +52,8 @@ class _Search:
             self.policy = graph.heading_for(
                 table, graph.prizes(table), np.ones(table.n_rows, bool)
             )[0]
+        highest = max(map(abs, table.reward_range))
+        self._ceiling = 2 * highest if table.max_step_reward < 0 else math.inf  # at gamma 1
         self.wanted, self.changed, self.effort = 0.0, 0, 0
         self._iterations, self._next_trial, self._eliminates = 4, FIRST_TRIAL, False
         self._is_followed = self._is_factorised = False
@@ -82,7 +87,11 @@ class _Search:
         left = float((np.abs(step) / size).max())
         if left > max(self.wanted, change / 10) and not self._factorise() and left < 0.1:
             factor = max(self.wanted / left / 4, 0.05 if self.changed else 1e-4)
-            self.values = before + correction(self.sweeps, step, size, factor, self._iterations)
+            corrected = before + correction(self.sweeps, step, size, factor, self._iterations)
+            if self.gamma < 1 or corrected.max() <= self._ceiling:
+                self.values = corrected
+            else:  # the policy never ends, so its equations have no solution
+                self.effort += LAST_EFFORT // 10
             self.effort += self._iterations
             self._iterations = min(
                 self._iterations + (1 if self.changed else self._iterations), 200
@@ -118,9 +127,9 @@ class _Search:
     def _horizon(self) -> float:
         table = self.table
         steps = 1 / (1 - self.gamma) if self.gamma < 1 else math.inf
-        if (
-            steps > 1e3 and table.max_step_reward < 0
-        ):  # more steps would cost more than the values allow
-            room = max(table.reward_range[1], 0.0) - min(float(self.values.min()), 0.0)
+        if steps > 1e3 and table.max_step_reward < 0:
+            # More steps would cost more than the values allow. That needs the change to be far
+            # below a step's cost, which the largest value in `room` ensures.
+            room = max(table.reward_range[1], 0.0) + float(np.abs(self.values).max())
             steps = min(steps, 2 + 2 * room / -table.max_step_reward)
         return steps if steps < math.inf else table.n_states  # which bounds a path with no cycle

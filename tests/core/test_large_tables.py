@@ -164,3 +164,14 @@ def test_the_built_ins_are_solved_and_scored_with_numpy_alone():
         print({"scipy", "numba"} & set(sys.modules))
     """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("decades", [3, 9])
+def test_cheap_loops_among_dear_steps_do_not_fool_the_error_bound(seed, decades):
+    rng, n = np.random.default_rng(seed), 700
+    after = rng.integers(n, size=(n, 3, 2))
+    after[:, 0, 0] = np.minimum(np.arange(n) + 1, n - 1)
+    table = from_arrays(after, 0.5, -(10 ** rng.uniform(0, decades, (n, 3, 1))), after == n - 1)
+    exact = solve(replace(table), method="policy-iteration").values
+    assert solve(table).values == pytest.approx(exact, rel=1e-9)
