@@ -92,7 +92,7 @@ def find_policy(
     progress: Progress | None = None,
 ) -> tuple[Table, Policy]:
     """The table, and the policy that a file or an agent stands for. With neither, the best one."""
-    if isinstance(env, str | type) or isinstance(agent, str | type):
+    if not isinstance(env, Table) or isinstance(agent, str | type):
         plugins = load_plugins(plugins)
     by_name = isinstance(agent, str | type)
     if agent_params and (load is not None or not by_name):

@@ -6,7 +6,7 @@ from rlkatas_registry import Agent, Environment, Registry, unknown
 
 KINDS = ("environment", "agent", "kata")
 
-Subject = str | type[Environment] | type[Agent]
+Subject = str | type[Environment] | type[Agent] | object  # or an MDP that a reader knows
 
 
 class Found(NamedTuple):
@@ -24,6 +24,8 @@ def everything(registry: Registry) -> list[Found]:
 
 def look_up(subject: Subject, registry: Registry) -> list[Found]:
     """All that the name stands for. "agent/q-learning" leaves out the kata of that name."""
+    if not isinstance(subject, str | type) and (read := registry.read(subject)):
+        return [Found("environment", read.name, read.item)]
     if not isinstance(subject, str):
         kind = (
             "agent" if isinstance(subject, type) and issubclass(subject, Agent) else "environment"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.base.arrays import Floats
-from rlkatas.foreign.labels import Labels, bare
+from rlkatas.foreign.labels import Labels, bare, grid_shape
 from rlkatas_registry import RlkatasError
 
 
@@ -50,6 +50,14 @@ def from_pairs(labels: Labels, given: Mapping[tuple[Any, Any], Any]) -> Floats:
 
 def _flattened(labels: Labels, given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
     pairs = {(outer, inner): q for outer, row in given.items() for inner, q in row.items()}
+    is_like_the_grid = sorted(grid_shape(labels.table) or ()) == sorted(
+        [len(given), len(pairs) / len(given)]
+    )
+    if is_like_the_grid and all(_is_an_action(labels, item) for item in pairs.values()):
+        raise RlkatasError(
+            f"{labels.source} seems to be a policy in the grid's shape, but a dict does not say "
+            "which way round it is. Save it as a list of rows, or as CSV."
+        )
     is_by_action = len(given) == labels.table.n_actions and any(
         labels.action(inner) is None for _, inner in pairs
     )
@@ -61,10 +69,13 @@ def _has_pairs_for_keys(labels: Labels, given: Mapping[Any, Any]) -> bool:
     if any(np.ndim(item) or "," not in bare(key) for key, item in given.items()):
         return False
     return any(
-        labels.state(key) is None
-        or not (item is None or item == -1 or labels.action(item) is not None)
-        for key, item in given.items()
+        labels.state(key) is None or not _is_an_action(labels, item) for key, item in given.items()
     )
+
+
+def _is_an_action(labels: Labels, item: Any) -> bool:
+    """Or one of the markers for a state in which nobody acts."""
+    return item in (None, -1) or labels.action(item) is not None
 
 
 def _pair(key: Any) -> tuple[Any, Any]:

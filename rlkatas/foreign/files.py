@@ -57,10 +57,12 @@ def _pickled(path: Path, what: str, loading: str) -> RlkatasError:
 def _parse_text(path: Path) -> Any:
     """JSON, a Python literal or rows of cells. Nothing in it is ever run."""
     text = read_text(path).strip()
-    if not text.startswith(("[", "{", "defaultdict(")):
+    if not text.startswith(("[", "{", "defaultdict(", "array(")):
         if lines := read_lines(path):
             return lines
         raise RlkatasError(f"{path} is empty or truncated.")
+    if text.startswith("[") and "," not in text and "..." not in text:  # as numpy prints arrays
+        text = re.sub(r"(?<=[^\[\s])\s+(?=[^\]\s])", ",", text)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

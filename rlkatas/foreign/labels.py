@@ -29,13 +29,17 @@ class Labels:
         self.table, self.source = table, source
         natural = () if isinstance(table.states, range) else table.states
         self._states = {bare(state): number for number, state in enumerate(natural)}
+        self._exact_states = {str(state): number for number, state in enumerate(natural)}
         self._actions = [bare(name) for name in table.actions]
 
     def state(self, label: object) -> int | None:
         """By its own value if it has one, by number, or by the parts that it encodes."""
+        if str(label) in self._exact_states:  # as "a" and "A" may be two states
+            return self._exact_states[str(label)]
         text = bare(label)
         if text in self._states or (self._states and isinstance(self.table.states[0], int)):
             return self._states.get(text)
+        text = re.sub(r"^s(tate)?(?=\d)", "", text)
         parts = [int(part) for part in text.split(",")] if re.fullmatch(r"\d+(,\d+)*", text) else []
         rules: Any = self.table.env
         if len(parts) > 1 and hasattr(rules, "decode"):
@@ -46,9 +50,9 @@ class Labels:
 
     def action(self, label: object) -> int | None:
         """By name, by number, by an arrow, or by the letters that begin one name alone."""
-        text = bare(label)
+        text = bare(label).strip("#,")
         text = ARROWS.get(text, text)
-        for name in (text, COMPASS.get(text)):
+        for name in (text, COMPASS.get(text), re.sub(r"^(q|action|value)+|(q|value)+$", "", text)):
             if name in self._actions:
                 return self._actions.index(name)
         if numbered := re.fullmatch(r"(?:q|a|action)?(\d+)", text):
@@ -61,12 +65,12 @@ class Labels:
         found = [self.action(label) for label in labels]
         if len(set(found) - {None}) == len(labels) == self.table.n_actions:
             return [found.index(action) for action in range(len(labels))]
-        named = [
-            (n, a)
-            for n, a in enumerate(found)
-            if a is not None and bare(labels[n]) == self._actions[a]
+        mentions = [
+            [a for a, name in enumerate(self._actions) if name in bare(label)] for label in labels
         ]
-        if len(labels) == self.table.n_actions and any(n != a for n, a in named):
+        if len(labels) == self.table.n_actions and any(
+            named and n not in named for n, named in enumerate(mentions)
+        ):
             raise RlkatasError(
                 f"{self.source} has the columns {', '.join(map(str, labels))}, whose order is "
                 f"unclear. Name them {', '.join(self.table.actions)}."
@@ -98,4 +102,5 @@ def grid_shape(table: Table) -> tuple[int, ...] | None:
 def bare(label: object) -> str:
     """As in "2,0" for (2, 0), however it was written."""
     text = re.sub(r"np\.\w+|[\s()\[\]'\"_-](?<!(?<![a-z])-)", "", str(label).lower())
+    text = re.sub(r"\bfalse\b", "0", re.sub(r"\btrue\b", "1", text))
     return re.sub(r"(?<=\d)\.0+\b", "", text)

@@ -21,18 +21,10 @@ def read_policy(table: Table, given: Any, source: str = "The policy") -> Policy:
     """From a policy or Q-table: an array, a dict, a data frame, rows of text or named arrays."""
     labels = Labels(table, source)
     if hasattr(given, "to_dict") and hasattr(given, "index"):  # from pandas
-        given = (
-            dict(
-                zip(
-                    given.index,
-                    given.to_numpy()[:, labels.columns(list(given.columns))],
-                    strict=True,
-                )
-            )
-            if hasattr(given, "columns")
-            else given.to_dict()
-        )
+        given = given.to_dict("split") if hasattr(given, "columns") else given.to_dict()
     try:
+        if isinstance(given, Mapping) and given.keys() == {"columns", "index", "data"}:
+            given = _as_lines(**given)
         if isinstance(given, Mapping):
             if _holds_arrays(labels, given):
                 return _the_one_that_fits(table, given, source)
@@ -53,6 +45,12 @@ def read_policy(table: Table, given: Any, source: str = "The policy") -> Policy:
         raise RlkatasError(f"{source} is not a rectangular array of numbers.") from error
     array = fitted(table, array, source) if array.dtype.kind in "biuf" else array
     return as_policy(table, array, source, values_too=True)
+
+
+def _as_lines(columns: list[Any], index: list[Any], data: list[list[Any]]) -> list[Line]:
+    """A data frame's cells, as its CSV file would have them."""
+    rows = [["", *columns], *([label, *row] for label, row in zip(index, data, strict=True))]
+    return [Line(number, list(map(str, row))) for number, row in enumerate(rows, start=1)]
 
 
 def _by_state(records: list[Any]) -> dict[Any, Any]:
@@ -80,14 +78,8 @@ def _the_one_that_fits(table: Table, arrays: Mapping[str, Any], source: str) -> 
         try:
             found[name] = read_policy(table, array, f"{name} in {source}")
         except RlkatasError as error:
-            refusals.append(
-                (
-                    np.ndim(array)
-                    if isinstance(array, np.ndarray)
-                    else name.lower().startswith("q"),
-                    str(error),
-                )
-            )
+            likelihood = array.ndim if isinstance(array, np.ndarray) else name[0] in "qQ"
+            refusals.append((likelihood, str(error)))
     if not found:
         raise RlkatasError(max(refusals)[1] if refusals else f"{source} is empty.")
     first, *others = found.values()

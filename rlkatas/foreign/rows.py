@@ -8,11 +8,14 @@ from rlkatas.foreign.dicts import from_mapping, from_pairs
 from rlkatas.foreign.labels import Labels, grid_shape
 from rlkatas_registry import RlkatasError
 
+MARKS = tuple("hgcxt#.*")
 NO_VALUE = ("", "nan", "na", "n/a", "none", "null", "-")
 
 
 def from_lines(labels: Labels, lines: list[Line]) -> Floats:
     """From rows of text, with or without titles, a header and a column of states."""
+    if (grid := _framed_grid(labels, lines)) is not None:
+        return grid
     table, width = labels.table, max(len(line.cells) for line in lines[-2:])
     header, lines = _split_header(labels, lines, width)
     if not lines:
@@ -21,6 +24,8 @@ def from_lines(labels: Labels, lines: list[Line]) -> Floats:
         header, width = [header[n] for n in wanted], len(wanted)
         lines = [Line(number, [row[n] for n in wanted if n < len(row)]) for number, row in lines]
     names = list(map(heading, header))
+    if names[-2:] == ["state", "action"] and width == 3:  # beside pandas' own index
+        lines, names, width = [Line(n, row[1:]) for n, row in lines], names[1:], 2
     is_by_pair = names[-3:-1] == ["state", "action"]
     is_indexed = width in (2, table.n_actions + 1) and _is_index(
         labels, [line.cells[0] for line in lines], names, width
@@ -31,6 +36,10 @@ def from_lines(labels: Labels, lines: list[Line]) -> Floats:
                 f"{labels.source}, line {number}: this row has {len(cells)} cells, but others "
                 f"have {width}."
             )
+    if (
+        is_by_pair and len({row[-3] for _, row in lines}) == len(lines) > 1
+    ):  # a policy and its values
+        return from_mapping(labels, {row[-3]: row[-2] for _, row in lines})
     if is_by_pair:
         return from_pairs(labels, {(r[-3], r[-2]): _number(labels, r[-1], n) for n, r in lines})
     found = np.array([[_number(labels, cell, n) for cell in row[is_indexed:]] for n, row in lines])
@@ -43,6 +52,16 @@ def from_lines(labels: Labels, lines: list[Line]) -> Floats:
     return found
 
 
+def _framed_grid(labels: Labels, lines: list[Line]) -> Floats | None:
+    """A policy in the grid's shape, with the numbers that pandas puts above and beside it."""
+    height, width, *more = *(grid_shape(labels.table) or ()), 0, 0
+    numbers = list(map(str, range(width)))
+    if any(more) or len(lines) != height + 1 or lines[0].cells not in (numbers, ["", *numbers]):
+        return None
+    grid = np.array([[_number(labels, cell, n) for cell in row[-width:]] for n, row in lines[1:]])
+    return None if (grid % 1 > 0).any() else grid
+
+
 def _split_header(labels: Labels, lines: list[Line], width: int) -> tuple[list[str], list[Line]]:
     """The last line above the data, and the data."""
     table = labels.table
@@ -51,7 +70,7 @@ def _split_header(labels: Labels, lines: list[Line], width: int) -> tuple[list[s
     )
     header, lines = lines[top - 1].cells if top else [], lines[top:]
     first, is_one_too_many = lines[0].cells if lines else [], len(lines) == table.n_states + 1
-    is_numbered = first[-table.n_actions :] == list(map(str, range(table.n_actions)))
+    is_numbered = set(first[-table.n_actions :]) == set(map(str, range(table.n_actions)))
     if (is_numbered and (is_one_too_many or not first[0])) or (
         is_one_too_many and first in (["", "0"], ["0"])
     ):
@@ -87,7 +106,7 @@ def _is_data(labels: Labels, cells: list[str], width: int) -> bool:
     actions = [
         labels.action(cell)
         for cell in cells[width == 2 :]
-        if cell.lower() not in (*NO_VALUE, "h", "g")
+        if cell.lower() not in (*NO_VALUE, *MARKS)
     ]
     is_header = len(set(actions)) == labels.table.n_actions and (
         width > 2 or not labels.state(cells[0])
@@ -97,7 +116,7 @@ def _is_data(labels: Labels, cells: list[str], width: int) -> bool:
 
 def _number(labels: Labels, cell: str, line: int) -> float:
     if (found := _as_float(cell)) is None and (found := labels.action(cell)) is None:
-        if cell.lower() in ("h", "g"):  # a hole or the goal, in a policy that is drawn as its map
+        if cell.lower() in MARKS:  # such as a hole, in a policy that is drawn as its map
             return np.nan
         raise RlkatasError(
             f"{labels.source}, line {line}: {cell!r} is neither a number nor an action."

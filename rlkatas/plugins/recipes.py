@@ -78,8 +78,9 @@ def find(kind: str, plugin: object, plugins: Plugins = ()) -> tuple[str, type]:
 
 
 def is_named(env: object, name: str, plugins: Plugins = ()) -> bool:
-    """Whether this is the name or the class of the environment that is called `name`."""
-    return isinstance(env, str | type | PathLike) and find("environment", env, plugins)[0] == name
+    """Whether this stands for the environment that is called `name`, with any parameters."""
+    is_built = isinstance(env, Environment) or hasattr(env, "n_transitions")
+    return not is_built and find("environment", env, plugins)[0] == name
 
 
 def recipe(kind: str, plugin: object, params: Params = None, plugins: Plugins = ()) -> Recipe:

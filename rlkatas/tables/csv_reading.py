@@ -74,6 +74,9 @@ def _refuse_stray_names(path: PathLike, found: Transitions) -> None:
 class _Spellings(dict[str, str]):
     """Names that differ only in letter case are one name, spelled as it first was."""
 
+    def __init__(self) -> None:
+        self.of_rows: dict[str, str] = {}  # each state's spelling in the column of states
+
     def label(self, cell: str, column: str) -> int | str:
         if not cell:
             raise RlkatasError(f"{column} is empty.")
@@ -87,6 +90,14 @@ def _add_row(found: Transitions, cells: dict[str, str], spellings: _Spellings) -
     state, action, next_state = (
         spellings.label(cells.get(c, ""), c) for c in ("state", "action", "next_state")
     )
+    if (
+        isinstance(state, str)
+        and spellings.of_rows.setdefault(state, cells["state"]) != cells["state"]
+    ):
+        raise RlkatasError(
+            f"{cells['state']!r} and {spellings.of_rows[state]!r} both have rows, and differ "
+            "only in letter case. Spell them alike if they are one state, or else rename one."
+        )
     if fraction := re.fullmatch(r"(\d+)\s*/\s*([1-9]\d*)", cells.get("probability", "")):
         cells["probability"] = repr(int(fraction[1]) / int(fraction[2]))
     cells["terminated"] = str(spellings.label(cells.get("terminated", ""), "terminated"))

@@ -39,6 +39,11 @@ TEXTS = {
     "rows in another order": "state,l,d,r,u\n" + "".join(rows(index=True).splitlines(True)[::-1]),
     "other columns": "l,d,r,u,state,note\n"
     + "".join(f"{row},{s},seen\n" for s, row in enumerate(rows().split())),
+    "columns with a prefix": "Q_up,Q_right,Q_down,Q_left\n" + rows(Q[:, ::-1]),
+    "a policy with its values": "state,action,value\n"
+    + "".join(f"{s},{a},-3.5\n" for s, a in enumerate(BEST)),
+    "a grid from pandas": ",0,1,2,3\n" + rows(BEST.reshape(4, 4), index=True),
+    "as numpy prints it": str(Q),
     "a row for each action": "state,action,q\n"
     + "".join(f"{s},{a},{Q[s, a]}\n" for s, a in np.ndindex(Q.shape)),
     "json rows": json.dumps(Q.tolist()),
@@ -86,7 +91,7 @@ def test_labels_count_and_their_order_does_not(states, actions):
 def test_a_data_frame_and_its_files(here):
     frame = pytest.importorskip("pandas").DataFrame(Q, columns=TABLE.actions).iloc[::-1, ::-1]
     assert read_policy(TABLE, frame).tolist() == BEST.tolist()
-    for text in (frame.to_csv(), frame.to_json(), frame.to_json(orient="index")):
+    for text in (frame.to_csv(), *(frame.to_json(orient=o) for o in ("columns", "index", "split"))):
         (here / "q").write_text(text)
         assert rlkatas.evaluate(TABLE, load="q", episodes=1).policy.tolist() == BEST.tolist()
 
@@ -110,6 +115,11 @@ def test_the_table_is_found_among_other_arrays(here):
         (rows().replace("0.25\n", "oops\n", 3).replace("oops", "0.25", 2), "oops"),
         (",l,d,r,u\n" + rows(index=True).replace("-0.25", "#DIV/0!", 1), "line 2"),
         (",l,d,r,u\n", "no rows"),
+        ("best up,best right,best down,best left\n" + rows(), "order is unclear"),
+        (
+            json.dumps({c: dict(enumerate(BEST[c::4].tolist())) for c in range(4)}),
+            "which way round",
+        ),
         ('{"99": [0, 1, 0, 0]}', "state '99'"),
         ("[__import__('os').getpid()]", "neither JSON nor"),
     ],

@@ -13,7 +13,7 @@ HEADER = "state,action,probability,next_state,reward,terminated\n"
 ROWS = "0,0,1,0,-1,0\n0,1,1,1,5,1\n1,0,1,1,0,1\n1,1,1,1,0,1\n"
 NAMED = (
     HEADER
-    + "Home,rest,1,home,1,no\nhome,go,1/2,work,0,no\nhome,go,1/2,home,0,no\nwork,rest,1,work,4,no\n"
+    + "home,Rest,1,Home,1,no\nhome,go,1/2,work,0,no\nhome,go,1/2,home,0,no\nwork,rest,1,work,4,no\n"
 )
 P = {
     0: {0: [(1.0, 0, -1, False)], 1: [(1.0, 1, 5, True)]},
@@ -60,6 +60,7 @@ def test_every_command_takes_a_file(cli, here):
         (HEADER + ROWS.replace("0,1,1,1,5", "0,1,0.9,1,5"), "state 0.*action 1"),
         (HEADER + ROWS.replace("5", "five"), "line 3"),
         (HEADER + "#REF!" + ROWS[1:], "#REF!"),
+        (HEADER + "a,go,1,A,-1,no\nA,stop,1,end,8,yes\n", "letter case"),
         (ROWS, "expected a header"),
         ("start,7\n" + HEADER + ROWS, "starts in the state 7"),
         (HEADER + "0,0,1,1,0,0\n", "state 1"),
@@ -77,6 +78,14 @@ def test_a_dict_goes_wherever_an_environment_does():
     assert trained.optimal
     assert rlkatas.evaluate(P, trained).value == 5
     assert rlkatas.sweep(P, "sarsa", episodes=50, runs=2).results[0].value == 5
+
+
+def test_a_result_keeps_its_gamma_and_start(here):
+    trained = rlkatas.train(P, "q-learning", {"start": [0, 1]}, gamma=0.5)
+    trained.save("agent.npz")
+    for found in (rlkatas.evaluate(P, trained), rlkatas.evaluate(P, load="agent.npz")):
+        assert (found.gamma, found.value) == (0.5, 2.5)
+    assert rlkatas.check(P).passed
 
 
 def test_rounding_is_accepted_and_errors_are_not():
