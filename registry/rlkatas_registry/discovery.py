@@ -165,6 +165,7 @@ def _installed() -> dict[str, EntryPoint]:
     return {f"{point.value} ({distribution})": point for distribution, point in found}
 
 
+@cache
 def _plain(name: str) -> str:
     return name.strip().lower().replace("_", "-")
 

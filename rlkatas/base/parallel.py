@@ -28,12 +28,16 @@ def run_all(
 ) -> Iterator[tuple[int, Result]]:
     """Give each job's index and result, in any order. `workers` is None for all cores.
 
-    Unless the work `is_long`, it begins in this process. Workers get what is left after a while.
+    Unless the work `is_long`, it begins in this process. After a while, workers get what is
+    left, if that is worth starting them for.
+
     """
-    done, deadline = 0, time.perf_counter() + (0 if is_long else ALONE_SECONDS)
+    done, began = 0, time.perf_counter()
     while done < len(jobs) and not _backend_is_chosen():
         is_alone = done == len(jobs) - 1 or (workers or os.cpu_count()) == 1
-        if time.perf_counter() >= deadline and not is_alone:
+        spent = time.perf_counter() - began
+        left = spent * (len(jobs) - done) / max(done, 1)
+        if not is_alone and (is_long or min(spent, left) >= ALONE_SECONDS):
             break
         yield done, work(jobs[done])
         done += 1
