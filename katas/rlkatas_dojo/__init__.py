@@ -3,6 +3,7 @@
 The names here are those that a kata's author needs.
 """
 
+from rlkatas_dojo.grading.calls import as_code
 from rlkatas_dojo.grading.code import Code, flag, items, real, whole
 from rlkatas_dojo.grading.grader import grade, pay_off
 from rlkatas_dojo.grading.tasks import task
@@ -16,6 +17,7 @@ __all__ = [
     "Verdict",
     "Wrong",
     "agree",
+    "as_code",
     "expect",
     "flag",
     "grade",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rlkatas_dojo.folder import FILES, KataFolder
+from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.grader import run_jobs
 from rlkatas_dojo.grading.verdicts import Pitfall, Verdict
 
@@ -19,6 +20,8 @@ def faults(kata: KataFolder) -> Iterator[tuple[str, str, str]]:
         yield "files", "a hint in hints.md", "none"
     if (solution := kata.text("solution.py")) == kata.text("twin.py"):
         yield "twin", "a solution that is written differently", "a copy"
+    if (blocks := tasks.count(kata)) and (listed := tasks.listed(kata)) not in (0, blocks):
+        yield "tasks", f"a task block for each of the README's {listed} tasks", str(blocks)
     pitfalls = pitfalls_of(kata)
     if len({p.name for p in pitfalls} | {p.diagnosis for p in pitfalls}) < 2 * len(pitfalls):
         yield "pitfalls", "each to have its own name and diagnosis", "two alike"

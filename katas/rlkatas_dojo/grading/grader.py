@@ -9,11 +9,12 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from rlkatas_dojo.folder import KataFolder
 from rlkatas_dojo.grading import tasks
@@ -21,16 +22,19 @@ from rlkatas_dojo.grading.crashes import timeout
 from rlkatas_dojo.grading.verdicts import Verdict
 
 MOST_LINES, MOST_BYTES = 8, 2000  # of the learner's prints
-GRACE_SECONDS = 3  # to start up. The process times itself, unless it is stuck inside C code.
+START_SECONDS = 60  # on a very busy machine
+GRACE_SECONDS = 3  # beyond the limit, for a process that is stuck inside C code
 PAY_OFF_SECONDS = 60
 SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    "PYTHONBREAKPOINT": "0",  # nobody can type here. `debug` in in_process.py does stop.
+    "MPLBACKEND": "Agg",  # so that plt.show() waits for no window
     "OPENBLAS_NUM_THREADS": "1",
 }
 
 Job = tuple[str, Path]
-"""A task ("check", "pay-off" or "examples") and the file to do it on."""
+"""What to do ("check", "locate", "pay-off" or "examples") and the file to do it on."""
 
 
 def grade(kata: KataFolder, file: Path) -> Verdict:
@@ -46,37 +50,53 @@ def pay_off(kata: KataFolder, file: Path, plot: Path | None = None) -> Verdict:
 def run_jobs(kata: KataFolder, jobs: Sequence[Job], plot: Path | None = None) -> list[Verdict]:
     """A verdict for each job. They share a process, until one of them brings it down."""
     verdicts: list[Verdict] = []
-    bytecode = jobs[0][1].with_name("__pycache__")
-    was_there = bytecode.exists()
     while len(verdicts) < len(jobs):
         verdicts += _in_one_process(kata, jobs[len(verdicts) :], plot)
-    if not was_there:  # left behind, it could hide an edit made within the same second
-        shutil.rmtree(bytecode, ignore_errors=True)
     return verdicts
 
 
 def _in_one_process(kata: KataFolder, jobs: Sequence[Job], plot: Path | None) -> list[Verdict]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        answers = Path(scratch, "answers")
-        answers.touch()
-        request = {
-            "folder": kata.folder.resolve(),
-            "seconds": kata.seconds,
-            "jobs": [(task, file.absolute()) for task, file in jobs],
-            "answers": answers,
-            "plot": plot and plot.absolute(),
-        }
-        limit = kata.seconds * len(jobs) + GRACE_SECONDS
-        status, output = _run(json.dumps(request, default=str), jobs[0][1].parent, limit)
-        verdicts = [Verdict(**json.loads(line)) for line in answers.read_text("utf-8").splitlines()]
+    answers, status, output = run_worker(kata, jobs, plot)
+    verdicts = [Verdict(**answer) for answer in answers]
     if not verdicts:
         died = f"Your code ended the whole process (exit status {status}) before the checks did."
         verdicts = [timeout(kata.seconds) if status is None else Verdict("crashed", died)]
     return [replace(v, output=output, tasks=tasks.count(kata)) for v in verdicts[: len(jobs)]]
 
 
-def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
-    """The exit status, or None if time ran out; and the end of what was printed."""
+def run_worker(
+    kata: KataFolder,
+    jobs: Sequence[Job],
+    plot: Path | None = None,
+    failing: int | None = None,
+    grace: float = GRACE_SECONDS,
+) -> tuple[list[dict[str, Any]], int | None, str]:
+    """Its answers; its exit status, or None if it got stuck; and the end of what was printed."""
+    bytecode = jobs[0][1].with_name("__pycache__")
+    was_there = bytecode.exists()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        answers, pulse = Path(scratch, "answers"), Path(scratch, "pulse")
+        answers.touch()
+        pulse.touch()
+        request = {
+            "folder": kata.folder.resolve(),
+            "seconds": kata.seconds,
+            "jobs": [(kind, file.absolute()) for kind, file in jobs],
+            "answers": answers,
+            "pulse": pulse,
+            "plot": plot and plot.absolute(),
+            "failing": failing,
+        }
+        status, output = _run(
+            json.dumps(request, default=str), jobs[0][1].parent, pulse, kata.seconds + grace
+        )
+        lines = answers.read_text("utf-8").splitlines()
+    if not was_there:  # left behind, it could hide an edit made within the same second
+        shutil.rmtree(bytecode, ignore_errors=True)
+    return [json.loads(line) for line in lines], status, output
+
+
+def _run(request: str, folder: Path, pulse: Path, seconds: float) -> tuple[int | None, str]:
     command = [sys.executable, "-P", "-u", "-m", "rlkatas_dojo.grading.worker", request]
     process = subprocess.Popen(
         command, cwd=folder, env=os.environ | SETTINGS, start_new_session=True,
@@ -85,10 +105,8 @@ def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
     printed = bytearray()
     reader = threading.Thread(target=_drain, args=(process.stdout, printed), daemon=True)
     reader.start()
-    status = None
     try:
-        with suppress(subprocess.TimeoutExpired):
-            status = process.wait(seconds)
+        status = _wait(process, pulse, seconds)
     finally:
         if sys.platform != "win32":  # there, the worker's job object does this
             with suppress(OSError):  # end any processes that it started
@@ -97,6 +115,17 @@ def _run(request: str, folder: Path, seconds: float) -> tuple[int | None, str]:
         process.wait()
     reader.join(1)
     return status, _capped(bytes(printed))
+
+
+def _wait(process: subprocess.Popen[bytes], pulse: Path, seconds: float) -> int | None:
+    """The process times itself. Give up on it only when its pulse has stopped for this long."""
+    beats, deadline = 0, time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            return process.wait(0.03)
+        if (size := pulse.stat().st_size) > beats:
+            beats, deadline = size, time.monotonic() + seconds
+    return None
 
 
 def _drain(pipe: IO[bytes], printed: bytearray) -> None:

@@ -1,20 +1,40 @@
 """The README's numbered tasks, as blocks of checks."""
 
+import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rlkatas_dojo.folder import KataFolder
 
 begun: list[int] = []
 """The tasks that the running checks have entered, in order. The last is the one in hand."""
+_last: list[float] = []
+
+
+class _Enough(BaseException):
+    """The next task is not wanted."""
 
 
 @contextmanager
 def task(number: int) -> Iterator[None]:
     """The checks in this block judge the README's task of this number."""
+    if _last and number > _last[-1]:
+        raise _Enough
     begun.append(number)
     yield
+
+
+@contextmanager
+def up_to(last: int | None) -> Iterator[None]:
+    """Checks that run in this block end, without failing, once they are past this task."""
+    begun.clear()
+    _last.append(math.inf if last is None else last)
+    try:
+        with suppress(_Enough):
+            yield
+    finally:
+        _last.pop()
 
 
 def in_hand() -> int | None:

@@ -1,6 +1,7 @@
 """How checks report a wrong answer, and what the learner is told."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -30,6 +31,19 @@ class Wrong(BaseException):
     def __init__(self, message: str, pitfall: Pitfall | None = None) -> None:
         super().__init__(message)
         self.pitfall = pitfall
+        self.matching = [pitfall] if pitfall else []
+
+
+class Mismatch(Wrong):
+    """A wrong value. `matching` holds every pitfall that would give it."""
+
+    def __init__(self, message: str, found: object, matching: list[Pitfall]) -> None:
+        super().__init__(message, matching[0] if matching else None)
+        self.found, self.matching = found, matching
+
+
+class Unwritten(Wrong):
+    """The learner has no function of the name that the checks call."""
 
 
 def expect(
@@ -41,15 +55,15 @@ def expect(
 ) -> None:
     """Raise Wrong unless they agree. `suspects` holds what each known mistake would give here."""
     if not agree(found, expected):
-        matching = (pitfall for pitfall, gives in (suspects or {}).items() if agree(found, gives))
+        matching = [pitfall for pitfall, gives in (suspects or {}).items() if agree(found, gives)]
         working = f"   {working}" if working else ""
         message = f"{situation}\n  expected {show(expected)}{working}\n  found    {show(found)}"
-        raise Wrong(message, next(matching, None))
+        raise Mismatch(message, found, matching)
 
 
 @contextmanager
 def suspecting(pitfall: Pitfall) -> Iterator[None]:
-    """Put any failure in this block, even a crash, down to this pitfall."""
+    """Suspect this pitfall of any failure in this block, even a crash."""
     try:
         yield
     except (Wrong, Exception) as error:
@@ -99,8 +113,8 @@ class Verdict:
     line: int | None = None
 
     def __str__(self) -> str:
-        lines = self.message.split("\n")  # drawings and workings are short or indented
-        parts = ["\n".join(line if line[:1] in " |" else fill(line, 96) for line in lines)]
+        lines = self.message.split("\n")
+        parts = ["\n".join(line if _is_laid_out(line) else fill(line, 96) for line in lines)]
         if self.diagnosis:
             parts.append(fill(f"Diagnosis ({self.pitfall}): {self.diagnosis}", 80))
         if self.output:
@@ -108,3 +122,8 @@ class Verdict:
                 "Your code printed:\n" + indent(self.output.rstrip(), "  | ", lambda _: True)
             )
         return "\n\n".join(filter(None, parts))
+
+
+def _is_laid_out(line: str) -> bool:
+    """Drawings and workings are short or indented, and code must stay fit to paste."""
+    return line[:1] in " |" or bool(re.match(r"\w+ = |[\w.]+\(.*\)$", line))

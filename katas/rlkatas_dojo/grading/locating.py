@@ -1,0 +1,36 @@
+"""Point at the line of a mistake that no kata lists, without giving the edit away."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rlkatas_dojo.folder import KataFolder
+from rlkatas_dojo.grading.grader import run_worker
+from rlkatas_dojo.grading.verdicts import Verdict
+
+SECONDS = 3.0  # the search stops itself sooner, unless an edit has left it stuck
+MOST_LINES = 4  # to name more would not be pointing
+
+
+def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
+    """The verdict with `line` and a sentence, if a small edit makes the failing task pass."""
+    if verdict.status not in ("wrong", "crashed", "timeout") or verdict.pitfall:
+        return verdict
+    answers, _, _ = run_worker(
+        replace(kata, seconds=SECONDS), [("locate", path)], failing=verdict.task, grace=0
+    )
+    places = {found["line"]: found["expression"] for found in answers if "expression" in found}
+    if not 0 < len(places) <= MOST_LINES:
+        return verdict
+    goal = f"task {verdict.task}" if verdict.task else "the checks"
+    if len(places) == 1:
+        advice = f"Look at line {next(iter(places))}. One small change there gets past {goal}:"
+    else:
+        advice = f"One small change to any of these lines gets past {goal}. One may be the mistake:"
+    rows = [f"  line {line}: {_short(expression)}" for line, expression in places.items()]
+    message = "\n".join([verdict.message, "", advice, *rows])
+    return replace(verdict, message=message, line=next(iter(places)))
+
+
+def _short(expression: str) -> str:
+    text = " ".join(expression.split())
+    return text if len(text) <= 66 else f"{text[:63]}..."

@@ -1,0 +1,53 @@
+"""Run variants of a file without leaving a trace."""
+
+import io
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from rlkatas_dojo.grading.code import Code
+
+_numbers = count()
+
+
+class Scratch:
+    """Each variant has a file and a name of its own, as plugins and worker processes need."""
+
+    def __enter__(self) -> Self:
+        self._temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name)
+        self._files: list[Path] = []
+        return self
+
+    def code(self, source: str, patience: float) -> Code:
+        self._files.append(file := self.folder / f"kata_variant_{next(_numbers)}.py")
+        file.write_text(source, encoding="utf-8")
+        return Code(file, patience)
+
+    def __exit__(self, *_: object) -> None:
+        for file in self._files:
+            sys.modules.pop(file.stem, None)
+        with suppress(ValueError):
+            sys.path.remove(str(self.folder))
+        self._temporary.cleanup()
+
+
+class _Nowhere(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """The learner has seen their prints once, and never needs a variant's."""
+    with (
+        redirect_stdout(_Nowhere()),
+        redirect_stderr(_Nowhere()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield
