@@ -1,0 +1,52 @@
+"""Gymnasium's interface over a table of lists, so that the kata needs no Gymnasium."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rlkatas_dojo.katas.small_mdps import Lists, draw
+
+
+class Discrete:
+    """The numbers from 0 to n - 1. As in Gymnasium, they are numpy integers."""
+
+    def __init__(self, n: int, seed: int) -> None:
+        self.n = np.int64(n)
+        self.seed(seed)
+
+    def seed(self, seed: int | None = None) -> None:
+        self._rng = np.random.default_rng(seed)
+
+    def sample(self) -> np.int64:
+        return np.int64(self._rng.integers(self.n))
+
+
+class GymLike:
+    """`table[state][action]` lists (probability, next_state, reward, terminated)."""
+
+    def __init__(self, table: Lists, starts: Sequence[int] = (0,), max_steps: int = 200) -> None:
+        self._table, self._starts, self._max_steps = table, starts, max_steps
+        self.observation_space = Discrete(len(table), seed=101)
+        self.action_space = Discrete(len(table[0]), seed=102)
+        self._rng = random.Random(103)
+        self._state, self._steps = starts[0], 0
+
+    def __repr__(self) -> str:
+        return f"GymLike({self._table}, {self._starts}, {self._max_steps})"
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
+        if seed is not None:
+            self._rng.seed(int(seed))
+        self._state, self._steps = self._rng.choice(self._starts), 0
+        return self._state, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        _, self._state, reward, terminated = draw(self._table[self._state][action], self._rng)
+        self._steps += 1
+        # As in Gymnasium, a step at the limit is truncated even if it also terminates.
+        return self._state, reward, terminated, self._steps >= self._max_steps, {}
+
+    def close(self) -> None:
+        """There is nothing to release."""
