@@ -22,6 +22,19 @@ KATAS = {
     "seven-disks": 30,
     "any-disks": 20,
     "ship-a-plugin": 20,
+    "returns": 3,
+    "bandit": 4,
+    "policy-evaluation": 4,
+    "policy-iteration": 4,
+    "monte-carlo": 3,
+    "td-prediction": 3,
+    "train-and-evaluate": 5,
+    "double-q": 5,
+    "n-step": 5,
+    "dyna": 5,
+    "traces": 5,
+    "reinforce": 5,
+    "find-the-bug": 5,
 }
 
 
