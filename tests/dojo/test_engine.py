@@ -1,6 +1,7 @@
 """Tasks, diagnoses and located lines, on a small kata that is quick to grade."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -143,6 +144,12 @@ def test_the_line_is_found_among_edits_that_loop_and_is_not_given_away(kata, sav
     assert "max" not in verdict.message and verdict.status == "wrong"
     assert [path.name for path in file.parent.glob("*.py")] == ["kata.py"]
     assert file.read_text() == source
+
+
+def test_a_slip_made_twice_is_found_and_a_harmless_third_is_not_named(kata, saved):
+    source = "def double(x):\n x = x // 1\n a = x // 2\n b = x // 2\n return 2 * (a + b)"
+    verdict = locate(kata, saved(source), in_cells(kata, source))
+    assert re.findall(r"line (\d):", verdict.message) == ["3", "4"]
 
 
 def test_an_edit_that_mends_only_the_first_case_points_at_nothing(kata, saved):

@@ -1,11 +1,16 @@
 """Every small edit to a Python file, the likeliest slips first."""
 
 import ast
+import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rlkatas_dojo.grading import expression_edits, statement_edits
+from rlkatas_dojo.grading.expression_edits import USUAL_OPERATORS
+
+OPERATOR = re.compile(rb"[-+*/%^&|]+")
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Edit:
     start: int
     end: int
     original: bytes = field(repr=False)  # in bytes, as the columns of a syntax tree are
+    is_token: bool = False  # it changes one operator, number or function, in the likeliest way
 
     @property
     def source(self) -> str:
@@ -56,7 +62,19 @@ def candidates(source: str) -> list[Edit]:
             around = span(parent) if is_leaf and isinstance(parent, ast.expr) else (start, end)
             shown = text[slice(*around)].decode()
             for rank, new in expression_edits.rewrite(node, parent, names):
-                found.append(Edit(rank, node.lineno, shown, f"({new})", start, end, text))
+                is_token = rank == 0 and isinstance(node, ast.Constant | ast.Name | ast.Attribute)
+                found.append(Edit(rank, node.lineno, shown, f"({new})", start, end, text, is_token))
+        if isinstance(node, ast.BinOp | ast.AugAssign):
+            # In the text and not the tree, so that the new operator binds as it would if typed.
+            left, right = (
+                (node.left, node.right)
+                if isinstance(node, ast.BinOp)
+                else (node.target, node.value)
+            )
+            if sign := OPERATOR.search(text, span(left)[1], span(right)[0]):
+                shown, line = text[slice(*span(node))].decode(), bisect(starts, sign.start())
+                others = (new for new in USUAL_OPERATORS if new != sign[0].decode())
+                found += [Edit(0, line, shown, new, *sign.span(), text, True) for new in others]
         for block in _blocks(node):
             for rank, blamed, first, last, body in statement_edits.rewrite(block, names):
                 start, end = span(first)[0], span(last)[1]

@@ -61,7 +61,7 @@ def _value(node: ast.expr, parent: ast.AST, names: list[str]) -> Rewrites:
         return  # a module, as the np of np.max
     if isinstance(node, ast.Name) or ast.unparse(node) in names:
         yield from ((1, name) for name in names if f"({name})" != text)
-    elif isinstance(node, ast.Call | ast.Subscript | ast.Attribute | ast.BinOp):
+    elif isinstance(node, ast.Call | ast.Subscript | ast.Attribute | ast.BinOp | ast.Compare):
         yield from ((3, name) for name in names)
     if isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.Attribute | ast.BinOp):
         for form in ("{} + 1", "{} - 1", "-{}", "1 - {}", "abs({})"):
@@ -70,6 +70,7 @@ def _value(node: ast.expr, parent: ast.AST, names: list[str]) -> Rewrites:
             yield 3, form.format(text)
         yield 3, f"{text}[::-1]"
         yield 3, f"{text}()"
+        yield 3, f"{text} % 2"
         for rank, operator in ((4, "*"), (5, "+"), (5, "-"), (5, "/")):  # a forgotten term
             yield from ((rank, f"{text} {operator} {name}") for name in names)
         yield from ((5, f"0 if {name} else {text}") for name in names)
@@ -104,7 +105,8 @@ def _condition(node: ast.expr, names: list[str]) -> Rewrites:
 def _operators(node: ast.expr) -> Rewrites:
     if isinstance(node, ast.BinOp) and (own := ARITHMETIC.get(type(node.op))):
         left, right = _text(node.left), _text(node.right)
-        yield from ((0, f"{left} {other} {right}") for other in USUAL_OPERATORS if other != own)
+        if isinstance(node.left, ast.BinOp) or isinstance(node.right, ast.BinOp):
+            yield from ((1, f"{left} {other} {right}") for other in USUAL_OPERATORS if other != own)
         yield from ((1, side) for side in (left, right))
         if own not in "+*":
             yield 1, f"{right} {own} {left}"

@@ -18,11 +18,14 @@ def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     answers, _, _ = run_worker(
         replace(kata, seconds=SECONDS), [("locate", path)], failing=verdict.task, grace=0
     )
-    places = {found["line"]: found["expression"] for found in answers if "expression" in found}
+    finds = [answer for answer in answers if "places" in answer]
+    places = {line: expression for find in finds for line, expression in find["places"]}
     if not 0 < len(places) <= MOST_LINES:
         return verdict
     goal = f"task {verdict.task}" if verdict.task else "the checks"
-    if len(places) == 1:
+    if (repeats := finds[0]["edits"]) > 1:
+        advice = f"Look here. The same small change, made {repeats} times, gets past {goal}:"
+    elif len(places) == 1:
         advice = f"Look at line {next(iter(places))}. One small change there gets past {goal}:"
     else:
         advice = f"One small change to any of these lines gets past {goal}. One may be the mistake:"

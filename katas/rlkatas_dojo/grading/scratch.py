@@ -21,17 +21,23 @@ class Scratch:
     def __enter__(self) -> Self:
         self._temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
-        self._files: list[Path] = []
+        self._file: Path | None = None
         return self
 
     def code(self, source: str, patience: float) -> Code:
-        self._files.append(file := self.folder / f"kata_variant_{next(_numbers)}.py")
+        """It replaces the variant before it."""
+        self._forget()
+        self._file = file = self.folder / f"kata_variant_{next(_numbers)}.py"
         file.write_text(source, encoding="utf-8")
         return Code(file, patience)
 
+    def _forget(self) -> None:
+        if self._file:
+            sys.modules.pop(self._file.stem, None)
+            self._file.unlink(missing_ok=True)
+
     def __exit__(self, *_: object) -> None:
-        for file in self._files:
-            sys.modules.pop(file.stem, None)
+        self._forget()
         with suppress(ValueError):
             sys.path.remove(str(self.folder))
         self._temporary.cleanup()

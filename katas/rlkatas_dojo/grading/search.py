@@ -2,8 +2,10 @@
 
 import ast
 import os
+import re
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -11,22 +13,22 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from rlkatas_dojo.grading import tasks
+from rlkatas_dojo.grading import repeats, tasks
 from rlkatas_dojo.grading.cases import Checks, from_task
 from rlkatas_dojo.grading.code import Code
 from rlkatas_dojo.grading.edits import Edit, candidates
 from rlkatas_dojo.grading.patience import Stalled
 from rlkatas_dojo.grading.scratch import Scratch, quietly
 
-SECONDS = 2.0  # on the processor
+SECONDS, WALL_SECONDS = 2.0, 4.0  # on the processor, and by the clock of a busy machine
 AFTER_A_FIND = 0.4  # to learn whether an edit to another line would do as well
 HASTY, PATIENT = 0.02, 0.5  # seconds for one loop: at first, and when there is time to spare
 
 Check = Callable[[Code], object]
 
 
-def repairs(checks: Checks, file: Path, task: int | None) -> Iterator[Edit]:
-    """Edits after which this task and all before it pass, one for each line."""
+def repairs(checks: Checks, file: Path, task: int | None) -> Iterator[list[Edit]]:
+    """Edits after which this task and all before it pass: one for each line, or one group."""
     source, home = decode_source(file.read_bytes()), Path.cwd()
     sys.path.append(str(file.parent))
     with Scratch() as scratch, quietly():
@@ -55,12 +57,16 @@ class _Trials:
         return self.error(check, self.scratch.code(source, patience))
 
 
-def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[Edit]:
+def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[list[Edit]]:
     whole: Check = checks["check"]
+    deadline, latest = time.process_time() + SECONDS, time.monotonic() + WALL_SECONDS
+
+    def passes(edited: str) -> bool:
+        return trials.run(whole, edited, PATIENT) is None
+
     failure = trials.run(whole, source, PATIENT)
     if failure is None or tasks.in_hand() != trials.task:
         return  # it does not fail here as it did in its folder, so a pass would prove nothing
-    deadline = time.process_time() + SECONDS
     quick = from_task(checks, trials.task or 0)
     again, reached = _traced(trials, quick, source, isinstance(failure, Stalled))
     if type(again) is not type(failure):
@@ -68,20 +74,32 @@ def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[Edit]:
         again, reached = _traced(trials, quick, source, isinstance(failure, Stalled))
     if again is None:
         return  # it fails by chance
-    queue = [(edit, HASTY) for edit in _likeliest_first(source, reached)]
+    singles = _likeliest_first(source, reached, _crash_line(failure, trials.scratch.folder))
+    # Repeated slips come after the likeliest single ones.
+    place = sum(edit.rank <= 1 for edit in singles)
+    alone = [[edit] for edit in singles]
+    queue = [(group, HASTY) for group in [*alone[:place], *repeats.groups(singles), *alone[place:]]]
     found: set[int] = set()
-    for edit, patience in queue:
-        if time.process_time() > deadline:
+    for group, patience in queue:
+        if time.process_time() > deadline or time.monotonic() > latest:
             return
-        if edit.line in found:
+        if group[0].line in found or (found and len(group) > 1):
             continue
-        error = trials.run(quick, edit.source, patience)
+        error = trials.run(quick, repeats.applied(group), patience)
         if isinstance(error, Stalled) and patience == HASTY:
-            queue.append((edit, PATIENT))
-        elif error is None and trials.run(whole, edit.source, PATIENT) is None:
-            found.add(edit.line)
+            queue.append((group, PATIENT))
+        elif error is None and passes(repeats.applied(group)):
+            yield repeats.needed(group, passes)
+            if len(group) > 1:
+                return
+            found.add(group[0].line)
             deadline = min(deadline, time.process_time() + AFTER_A_FIND)
-            yield edit
+
+
+def _crash_line(failure: BaseException, folder: Path) -> int | None:
+    frames = traceback.walk_tb(failure.__traceback__)
+    lines = [line for frame, line in frames if Path(frame.f_code.co_filename).parent == folder]
+    return lines[-1] if lines and isinstance(failure, Exception) else None
 
 
 def _traced(
@@ -104,16 +122,31 @@ def _traced(
         sys.settrace(before)
 
 
-def _likeliest_first(source: str, reached: list[int]) -> list[Edit]:
+def _likeliest_first(source: str, reached: list[int], crash: int | None) -> list[Edit]:
     """Leave out the functions that never ran, and put off those that ran long before the end."""
     delay: dict[int, int | None] = {}
+    unread: dict[int, set[str]] = {}
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.FunctionDef):
             first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             lines = range(first, (node.end_lineno or first) + 1)
             wait = None if first not in reached else 0 if first in reached[-3:] else 1
             delay |= dict.fromkeys(lines, wait)
+            unread |= dict.fromkeys(lines, _unread(node))
         elif isinstance(node, ast.If) and "__name__" in ast.unparse(node.test):
             delay |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1))
     useful = [edit for edit in candidates(source) if delay.get(edit.line, 0) is not None]
-    return sorted(useful, key=lambda edit: edit.rank + (delay.get(edit.line) or 0))
+
+    def rank(edit: Edit) -> int:
+        # A variable that nothing reads was probably meant for somewhere.
+        uses_one = not unread.get(edit.line, set()).isdisjoint(re.findall(r"\w+", edit.new))
+        clues = 2 * (uses_one and "\n" not in edit.new) + 2 * (edit.line == crash)
+        return edit.rank + (delay.get(edit.line) or 0) - clues
+
+    return sorted(useful, key=rank)
+
+
+def _unread(function: ast.FunctionDef) -> set[str]:
+    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    known = {node.id for node in names} | {argument.arg for argument in function.args.args}
+    return known - {node.id for node in names if isinstance(node.ctx, ast.Load)}

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from copy import copy
+from itertools import product
 from typing import NamedTuple
 
 LOOPS = (ast.For, ast.While)
@@ -27,6 +28,8 @@ def rewrite(block: list[ast.stmt], names: list[str]) -> Iterator[Rewrite]:
             yield Rewrite(rank, statement, statement, statement, ast.parse(text).body)
         if isinstance(statement, (ast.If, *LOOPS)):
             yield from _out_of(statement)
+        if isinstance(statement, LOOPS):
+            yield from _carried(statement, block[:place])
         for there, other in enumerate(block):
             if there == place or _is_inert(other):
                 continue
@@ -42,11 +45,12 @@ def rewrite(block: list[ast.stmt], names: list[str]) -> Iterator[Rewrite]:
 
 def _alone(statement: ast.stmt, names: list[str]) -> Iterator[tuple[int, str]]:
     yield 1, ""
+    if isinstance(statement, ast.Return | ast.Break | ast.Assign | ast.AugAssign):
+        for test in ("if", "if not"):
+            yield from ((4, f"{test} {name}: {ast.unparse(statement)}") for name in names)
     if isinstance(statement, ast.AugAssign):
         target, value = ast.unparse(statement.target), ast.unparse(statement.value)
-        for sign in ("=", "+=", "-=", "*=", "/="):
-            if (text := f"{target} {sign} {value}") != ast.unparse(statement):
-                yield 0, text
+        yield 0, f"{target} = {value}"
     elif isinstance(statement, ast.Assign):
         target, value = ast.unparse(statement.targets[0]), ast.unparse(statement.value)
         if not isinstance(statement.targets[0], ast.Tuple | ast.List):
@@ -74,6 +78,19 @@ def _out_of(outer: ast.If | ast.For | ast.While) -> Iterator[Rewrite]:
         if 0 < place < len(outer.body) - 1:
             head = _holding(outer, outer.body[:place])
             yield Rewrite(2, statement, outer, outer, [head, *outer.body[place:]])
+
+
+def _carried(loop: ast.For | ast.While, before: list[ast.stmt]) -> Iterator[Rewrite]:
+    """A loop that ends by handing values on to its next turn may have forgotten one."""
+    if isinstance(last := loop.body[-1], ast.Assign):
+        inside = _set_by(loop.body)
+        for stale, fresh in product(sorted(_set_by(before) - inside), sorted(inside)):
+            yield Rewrite(2, last, last, last, [last, *ast.parse(f"{stale} = {fresh}").body])
+
+
+def _set_by(block: list[ast.stmt]) -> set[str]:
+    nodes = (node for statement in block for node in ast.walk(statement))
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
 
 
 def _holding(outer: ast.If | ast.For | ast.While, body: list[ast.stmt]) -> ast.stmt:

@@ -6,6 +6,7 @@ import os
 import random
 import runpy
 import sys
+import tempfile
 from contextlib import redirect_stdout, suppress
 from dataclasses import asdict
 from functools import partial
@@ -40,6 +41,7 @@ def main(
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEGABYTES << 20, MEGABYTES << 20))
+    tempfile.tempdir = str(Path(answers).parent)  # which is cleared however this process ends
     checks = runpy.run_path(str(Path(folder, "checks.py")))
     with Path(answers).open("a", encoding="utf-8", buffering=1) as lines:
         for kind, file in jobs:
@@ -69,8 +71,9 @@ def _locate(lines: TextIO, checks: Checks, file: Path, task: int | None) -> Verd
     """Report each find at once, since the next edit may bring this process down."""
     from rlkatas_dojo.grading.search import repairs
 
-    for edit in repairs(checks, file, task):
-        _answer(lines, {"line": edit.line, "expression": edit.expression})
+    for group in repairs(checks, file, task):
+        places = sorted({edit.line: edit.expression for edit in group}.items())
+        _answer(lines, {"places": places, "edits": len(group)})
     return Verdict("wrong")
 
 
