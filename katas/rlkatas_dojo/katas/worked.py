@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,21 +35,21 @@ class Function:
     pitfalls: Sequence[Pitfall] = ()
     in_place: Sequence[str] = ()
     close: float = 1e-9
+    _seen: list[tuple[Case, list[float]]] = field(default_factory=list, init=False)
 
-    def check(self, code: Code, cases: Sequence[Case]) -> None:
-        """Raise Wrong at the first case that the learner's function gets wrong."""
-        answers = []
-        for number, case in enumerate(cases, 1):
-            entries = self._entries(getattr(code, self.name), case)
-            answers.append([found for _, found, _ in entries])
-            for label, found, right in entries:
-                if not self._agree(found, right.value):
-                    raise Wrong(
-                        f"{written(self.name, case)}{label}\n"
-                        f"  expected {right.value:.10g}   {right.working}".rstrip()
-                        + f"\n  found    {found:.10g}",
-                        self._diagnose(cases[:number], answers),
-                    )
+    def check(self, code: Code, case: Case) -> None:
+        """Raise Wrong if the learner's function gets this case wrong."""
+        entries = self._entries(getattr(code, self.name), case)
+        self._seen.append((case, [found for _, found, _ in entries]))
+        for label, found, right in entries:
+            if not self._agree(found, right.value):
+                matching = [pitfall for pitfall in self.pitfalls if self._explains(pitfall)]
+                raise Wrong(
+                    f"{written(self.name, case)}{label}\n"
+                    f"  expected {right.value:.10g}   {right.working}".rstrip()
+                    + f"\n  found    {found:.10g}",
+                    matching[0] if len(matching) == 1 else None,
+                )
 
     def _entries(self, function: Callable[..., Any], case: Case) -> list[tuple[str, float, Worked]]:
         """Each number that the call gives: where it is, what it is, and what it should be."""
@@ -66,22 +66,19 @@ class Function:
     def _agree(self, one: float, other: float) -> bool:
         return math.isclose(one, other, rel_tol=1e-9, abs_tol=self.close)
 
-    def _diagnose(self, cases: Sequence[Case], answers: list[list[float]]) -> Pitfall | None:
-        """The pitfall that gives every number that the learner gave, if only one does."""
+    def _explains(self, pitfall: Pitfall) -> bool:
+        """Whether this mistake gives every number that the learner has given so far."""
         solution = Path(self.checks).with_name("solution.py").read_text(encoding="utf-8")
-        matching = []
-        for pitfall in self.pitfalls:
-            names: dict[str, Any] = {}
-            exec(pitfall.spoil(solution), names)
-            if all(
-                self._agree(theirs, found)
-                for case, answer in zip(cases, answers, strict=True)
-                for (_, theirs, _), found in zip(
-                    self._entries(names[self.name], case), answer, strict=True
-                )
-            ):
-                matching.append(pitfall)
-        return matching[0] if len(matching) == 1 else None
+        names: dict[str, Any] = {}
+        exec(pitfall.spoil(solution), names)
+        try:
+            return all(
+                self._agree(entry[1], found)
+                for case, answer in self._seen
+                for entry, found in zip(self._entries(names[self.name], case), answer, strict=True)
+            )
+        except ZeroDivisionError:
+            return False
 
 
 def call(function: Callable[..., Any], name: str, case: Case, free: int = 0) -> tuple[Any, Case]:

@@ -53,15 +53,14 @@ MOST_PULLS = 1500
 def check(code: Code) -> None:
     with task(1):
         pitfalls = [LAST_ONLY, OLD_COUNT, ALL_PULLS, NO_ERROR]
-        Function(__file__, "update", _updated, pitfalls, ("estimates", "counts")).check(
-            code,
-            [
-                ([1.3, -0.4, 2.2], [2, 4, 7], 1, 3.1),
-                ([0.0, 0.7], [0, 3], 0, -2.6),
-                ([5.1, 0.0, -1.9, 0.35], [9, 0, 1, 212], 3, 0.0),
-                ([0.0, 1.8], [2, 1], 0, 0.9),
-            ],
-        )
+        function = Function(__file__, "update", _updated, pitfalls, ("estimates", "counts"))
+        for case in [
+            ([1.3, -0.4, 2.2], [2, 4, 7], 1, 3.1),
+            ([0.0, 0.7], [0, 3], 0, -2.6),
+            ([5.1, 0.0, -1.9, 0.35], [9, 0, 1, 212], 3, 0.0),
+            ([0.0, 1.8], [2, 1], 0, 0.9),
+        ]:
+            function.check(code, case)
     with task(2):
         _check_choose(code, [0.4, 1.7, -0.2, 1.1], 0.0)
         _check_choose(code, [0.4, 1.7, -0.2, 1.1], 1.0)

@@ -5,7 +5,7 @@ import numpy as np
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
 from rlkatas_dojo.katas.small_mdps import as_lists, exact_values, numbers, play
-from rlkatas_dojo.katas.worked import Function, Worked, worked_return
+from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
 
 Episode = list[tuple[int, int, float]]
 
@@ -68,6 +68,7 @@ BY_STATE = Pitfall(
 
 
 def check(code: Code) -> None:
+    case: Case
     rng = random.Random(18)
 
     def episode(states: str, actions: str) -> Episode:
@@ -83,15 +84,19 @@ def check(code: Code) -> None:
         cases = list(
             zip(games + zeros[:2] + wide, [0.9, 1.0, 0.63, 0.8, 0.7, 0.0, 0.5, 0.95], strict=True)
         )
-        Function(__file__, "first_returns", _first_returns, pitfalls).check(code, cases)
+        function = Function(__file__, "first_returns", _first_returns, pitfalls)
+        for case in cases:
+            function.check(code, case)
     with task(2):
-        Function(
+        function = Function(
             __file__, "state_values", _state_values, [ALL_EPISODES, LAST_EPISODE, SHARED]
-        ).check(code, [(games, 4, 0.9), (zeros, 2, 0.7), (wide, 3, 1.0), (games[1:2], 3, 0.35)])
-    with task(3):
-        Function(__file__, "action_values", _action_values, [BY_STATE]).check(
-            code, [(games, 4, 2, 0.9), (zeros, 2, 2, 0.7), (wide, 2, 4, 1.0), (wide, 3, 5, 0.35)]
         )
+        for case in [(games, 4, 0.9), (zeros, 2, 0.7), (wide, 3, 1.0), (games[1:2], 3, 0.35)]:
+            function.check(code, case)
+    with task(3):
+        function = Function(__file__, "action_values", _action_values, [BY_STATE])
+        for case in [(games, 4, 2, 0.9), (zeros, 2, 2, 0.7), (wide, 2, 4, 1.0), (wide, 3, 5, 0.35)]:
+            function.check(code, case)
 
 
 def _sample(episode: Episode, start: tuple[int, ...], gamma: float) -> Worked | None:

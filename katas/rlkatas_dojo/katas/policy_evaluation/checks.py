@@ -11,7 +11,7 @@ from rlkatas_dojo.katas.small_mdps import (
     numbers,
     worth,
 )
-from rlkatas_dojo.katas.worked import Function, Worked
+from rlkatas_dojo.katas.worked import Case, Function, Worked
 
 BOOTSTRAPS = Pitfall(
     "bootstraps-when-terminated",
@@ -76,32 +76,36 @@ TOLERANCE = 1e-10
 
 
 def check(code: Code) -> None:
+    case: Case
     rng = random.Random(16)
     with task(1):
         pitfalls = [BOOTSTRAPS, UNWEIGHTED, REWARD_UNWEIGHTED, NO_DISCOUNT]
-        Function(__file__, "action_value", _action_value, pitfalls).check(
-            code,
-            [
-                ([(0.3, 2, 4.5, True), (0.7, 0, -1.2, False)], [2.4, 7.1, -3.8], 0.9),
-                ([(0.15, 1, -2.0, False), (0.85, 1, 0.6, False)], [0.3, -6.2], 1.0),
-                (
-                    [(0.2, 0, 0.0, False), (0.2, 0, 0.0, False), (0.6, 1, -7.3, True)],
-                    [5.5, 1.9],
-                    0.6,
-                ),
-                ([(1.0, 0, 1.7, False)], [8.2], 0.0),
-            ],
-        )
+        function = Function(__file__, "action_value", _action_value, pitfalls)
+        for case in [
+            ([(0.3, 2, 4.5, True), (0.7, 0, -1.2, False)], [2.4, 7.1, -3.8], 0.9),
+            ([(0.15, 1, -2.0, False), (0.85, 1, 0.6, False)], [0.3, -6.2], 1.0),
+            (
+                [(0.2, 0, 0.0, False), (0.2, 0, 0.0, False), (0.6, 1, -7.3, True)],
+                [5.5, 1.9],
+                0.6,
+            ),
+            ([(1.0, 0, 1.7, False)], [8.2], 0.0),
+        ]:
+            function.check(code, case)
     with task(2):
         rows = ([0.35, 0.65], [0.5, 0.1, 0.4], [0.0, 0.0, 1.0, 0.0], [1.0], [0.45, 0.45, 0.1])
         cases = [
             (made_up(seed, 3, len(row))[0], row, numbers(rng, 3), (0.9, 0.55, 1.0)[seed % 3])
             for seed, row in enumerate(rows)
         ]
-        Function(__file__, "state_value", _state_value, [BEST_ACTION, EVEN]).check(code, cases)
+        function = Function(__file__, "state_value", _state_value, [BEST_ACTION, EVEN])
+        for case in cases:
+            function.check(code, case)
     with task(3):
         pitfalls = [ONE_SWEEP, LAST_STATE, NO_ABS]
-        Function(__file__, "evaluate", _values, pitfalls, close=1e-6).check(code, _problems())
+        function = Function(__file__, "evaluate", _values, pitfalls, close=1e-6)
+        for case in _problems():
+            function.check(code, case)
 
 
 def _problems() -> list[tuple[Lists, list[list[float]], float, float]]:

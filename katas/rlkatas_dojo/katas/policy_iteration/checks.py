@@ -78,17 +78,16 @@ def check(code: Code) -> None:
         settled = made_up(3, 3, 2, 1, 9)
         settled[2] = [[(1.0, 0, 0.0, True)], [(1.0, 0, 0.0, True)]]
         pitfalls = [BOOTSTRAPS, BEST_ACTION, ONE_SWEEP, NO_ABS]
-        Function(__file__, "evaluate", _values, pitfalls, close=1e-6).check(
-            code,
-            [
-                (made_up(1, 2, 2, 1, 9), [1, 0], 0.8),
-                (made_up(1, 2, 2, 1, 9), [0, 1], 0.55),
-                (made_up(4, 3, 2, -9, -1), [1, 1, 0], 0.9),
-                (settled, [0, 1, 1], 0.9),
-                (made_up(5, 2, 3), [2, 1], 0.7),
-                ([[[(1.0, 0, -1.3, False)]]], [0], 0.995),
-            ],
-        )
+        function = Function(__file__, "evaluate", _values, pitfalls, close=1e-6)
+        for case in [
+            (made_up(1, 2, 2, 1, 9), [1, 0], 0.8),
+            (made_up(1, 2, 2, 1, 9), [0, 1], 0.55),
+            (made_up(4, 3, 2, -9, -1), [1, 1, 0], 0.9),
+            (settled, [0, 1, 1], 0.9),
+            (made_up(5, 2, 3), [2, 1], 0.7),
+            ([[[(1.0, 0, -1.3, False)]]], [0], 0.995),
+        ]:
+            function.check(code, case)
     with task(2):
         rng = random.Random(17)
         for seed in range(40):

@@ -3,7 +3,7 @@ import random
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
 from rlkatas_dojo.katas.small_mdps import as_lists, exact_values, numbers, play
-from rlkatas_dojo.katas.worked import Function, Worked, worked_return
+from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
 
 UNDISCOUNTED = Pitfall(
     "no-discount",
@@ -65,6 +65,7 @@ CUT_EARLY = Pitfall(
 
 
 def check(code: Code) -> None:
+    case: Case
     rng = random.Random(14)
     episodes = [
         (numbers(rng, n), g) for n, g in ((3, 0.9), (5, 0.63), (1, 0.8), (4, 1.0), (3, 0.0))
@@ -72,16 +73,22 @@ def check(code: Code) -> None:
     episodes += [([2.5, 0.0, 2.5, 0.0, 0.0, -1.25, 0.0], 0.7), ([], 0.9), (numbers(rng, 130), 0.99)]
     with task(1):
         pitfalls = [UNDISCOUNTED, FIRST_DISCOUNTED, FLAT, WRONG_WAY]
-        Function(__file__, "discounted_return", worked_return, pitfalls).check(code, episodes)
+        function = Function(__file__, "discounted_return", worked_return, pitfalls)
+        for case in episodes:
+            function.check(code, case)
     with task(2):
         pitfalls = [BACKWARDS, FROM_THE_START, OWN_DISCOUNTED]
-        Function(__file__, "step_returns", _step_returns, pitfalls).check(code, episodes)
+        function = Function(__file__, "step_returns", _step_returns, pitfalls)
+        for case in episodes:
+            function.check(code, case)
     with task(3):
         logs = [([1.5, 0.0, 1.5, 0.0, 1.5], [False, True, False, False, True], 0.7)]
         for lengths, gamma in (([3, 2], 0.9), ([1, 4, 1, 1, 2], 0.63), ([4], 1.0), ([2, 3], 0.0)):
             ends = [t == length - 1 for length in lengths for t in range(length)]
             logs.insert(-1, (numbers(rng, len(ends)), ends, gamma))
-        Function(__file__, "log_returns", _log_returns, [LEAKS, CUT_EARLY]).check(code, logs)
+        function = Function(__file__, "log_returns", _log_returns, [LEAKS, CUT_EARLY])
+        for case in logs:
+            function.check(code, case)
 
 
 def _step_returns(rewards: list[float], gamma: float) -> list[Worked]:

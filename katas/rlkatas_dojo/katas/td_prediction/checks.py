@@ -6,7 +6,7 @@ import numpy as np
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
 from rlkatas_dojo.katas.small_mdps import as_lists, numbers, play
-from rlkatas_dojo.katas.worked import Function, Worked, worked_return
+from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
 
 Episode = list[tuple[int, float, int, bool]]
 
@@ -79,9 +79,10 @@ WHOLE_RETURN = Pitfall(
 
 
 def check(code: Code) -> None:
+    case: Case
     rng = random.Random(19)
 
-    def case(path: str, ends: bool, alpha: float, gamma: float) -> tuple[object, ...]:
+    def walk(path: str, ends: bool, alpha: float, gamma: float) -> tuple[object, ...]:
         states, last = [int(state) for state in path], len(path) - 2
         rewards = [0.0 if t == 2 else reward for t, reward in enumerate(numbers(rng, last + 1))]
         episode = [(states[t], r, states[t + 1], ends and t == last) for t, r in enumerate(rewards)]
@@ -89,25 +90,28 @@ def check(code: Code) -> None:
 
     with task(1):
         pitfalls = [BOOTSTRAPS, TARGET_ONLY, WRONG_SIGN, NO_DISCOUNT]
-        Function(__file__, "td_error", _td_error, pitfalls).check(
-            code,
-            [
-                ([1.3, -0.4, 2.2], 2, 0.7, 0, False, 0.9),
-                ([1.3, -0.4, 2.2], 0, -3.1, 2, True, 0.8),
-                ([-5.6, 4.1], 1, 0.0, 1, False, 0.35),
-                ([0.6, -2.9, 0.0, 7.4], 3, 1.2, 1, False, 1.0),
-                ([0.6, -2.9], 1, 0.0, 0, True, 1.0),
-            ],
-        )
-    whole = [case("01021", True, 0.3, 0.9), case("2113210", True, 0.65, 0.6)]
-    whole += [case("10", True, 0.1, 0.8), case("0120", True, 1.0, 1.0), case("101", True, 0.4, 0.0)]
+        function = Function(__file__, "td_error", _td_error, pitfalls)
+        for case in [
+            ([1.3, -0.4, 2.2], 2, 0.7, 0, False, 0.9),
+            ([1.3, -0.4, 2.2], 0, -3.1, 2, True, 0.8),
+            ([-5.6, 4.1], 1, 0.0, 1, False, 0.35),
+            ([0.6, -2.9, 0.0, 7.4], 3, 1.2, 1, False, 1.0),
+            ([0.6, -2.9], 1, 0.0, 0, True, 1.0),
+        ]:
+            function.check(code, case)
+    whole = [walk("01021", True, 0.3, 0.9), walk("2113210", True, 0.65, 0.6)]
+    whole += [walk("10", True, 0.1, 0.8), walk("0120", True, 1.0, 1.0), walk("101", True, 0.4, 0.0)]
     with task(2):
-        cut = [case("0121", False, 0.3, 0.9), case("10", False, 0.85, 0.45)]
+        cut = [walk("0121", False, 0.3, 0.9), walk("10", False, 0.85, 0.45)]
         pitfalls = [STALE, TD_BACKWARDS, LIMIT_AS_END]
-        Function(__file__, "td_episode", _td, pitfalls, ["values"]).check(code, whole + cut)
+        function = Function(__file__, "td_episode", _td, pitfalls, ["values"])
+        for case in whole + cut:
+            function.check(code, case)
     with task(3):
         pitfalls = [MC_BACKWARDS, FIRST_ONLY, WHOLE_RETURN]
-        Function(__file__, "mc_episode", _mc, pitfalls, ["values"]).check(code, whole)
+        function = Function(__file__, "mc_episode", _mc, pitfalls, ["values"])
+        for case in whole:
+            function.check(code, case)
 
 
 def _target(

@@ -79,7 +79,7 @@ SKIPS_THE_END = Pitfall(
 )
 STALE_STATE = Pitfall(
     "state-never-updated",
-    "Every update goes to the episode's first state. After each step, next_state becomes the state.",
+    "Every update goes to the episode's first state. After a step, next_state becomes the state.",
     "state, over = next_state, ",
     "over = ",
 )
