@@ -1,6 +1,7 @@
 """Helpers for plugins that add commands or katas. docs/contracts.md describes them."""
 
-from rlkatas.base.files import back_up, write_text
+from rlkatas.base.files import back_up, destination, replacing, write_text
+from rlkatas.base.spreadsheets import safe_cell
 from rlkatas.base.terminal import screen
 from rlkatas.base.wording import columns, number
 from rlkatas.tables.csv_reading import read_transitions
@@ -10,9 +11,12 @@ __all__ = [
     "Registry",
     "back_up",
     "columns",
+    "destination",
     "explain",
     "number",
     "read_transitions",
+    "replacing",
+    "safe_cell",
     "screen",
     "unknown",
     "write_text",

@@ -1,9 +1,9 @@
-"""Read rows of cells from text, as pandas, numpy and spreadsheets write them."""
+"""Read cells as pandas, numpy and spreadsheets write them, and make cells safe to write."""
 
 import csv
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rlkatas.base.files import PathLike
 from rlkatas_registry import RlkatasError
@@ -66,3 +66,11 @@ def _plain(cell: str, delimiter: str | None) -> str:
     has_decimal_comma = "," in cell and re.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?", cell)
     # Among cells that commas part, "1,234" may as well be a thousand, so it stays as it is.
     return cell.replace(",", ".") if has_decimal_comma and delimiter != "," else cell
+
+
+def safe_cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a quote in front."""
+    if value is None or isinstance(value, int | float):
+        return value if value == value else None  # NaN is an empty cell too
+    text = str(getattr(value, "__name__", value))
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rlkatas.base.files import PathLike, destination, replacing
+from rlkatas.base.spreadsheets import safe_cell
 from rlkatas.sweeps.standings import Standing
 
 
@@ -46,18 +47,10 @@ def _write(path: Path, names: list[str], rows: Iterable[tuple[Standing, dict[str
             if index == 0:
                 taken = {"environment", "agent", *figures}
                 headings = (f"param.{name}" if name in taken else name for name in names)
-                writer.writerow(map(_cell, ["environment", "agent", *headings, *figures]))
+                writer.writerow(map(safe_cell, ["environment", "agent", *headings, *figures]))
             setting = [
                 standing.setting.table.name,
                 standing.agent,
                 *map(standing.params.get, names),
             ]
-            writer.writerow(map(_cell, [*setting, *figures.values()]))
-
-
-def _cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets a quote in front."""
-    if value is None or isinstance(value, int | float):
-        return value if value == value else None  # NaN is an empty cell too
-    text = str(getattr(value, "__name__", value))
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+            writer.writerow(map(safe_cell, [*setting, *figures.values()]))
