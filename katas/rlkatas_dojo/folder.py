@@ -27,3 +27,12 @@ class KataFolder:
         return [
             hint.strip() for hint in re.split(r"(?m)^---$", self.text("hints.md")) if hint.strip()
         ]
+
+    def hints_for(self, task: int | None) -> list[str]:
+        """Those that open with "Task N.", and those for any task. With no task, all of them."""
+        owners = [(hint, re.match(r"Task (\d+)\.", hint)) for hint in self.hints]
+        return [hint for hint, owner in owners if not owner or task in (None, int(owner[1]))]
+
+    def is_stub(self, file: Path) -> bool:
+        """Whether the learner's file is untouched, but for the line endings that git may change."""
+        return file.read_bytes().replace(b"\r\n", b"\n") == self.text("stub.py").encode()

@@ -7,27 +7,34 @@ from pathlib import Path
 
 import typer
 
-from rlkatas_dojo.display import show_pay_off, show_verdict
+from rlkatas_dojo.display import show_pass, show_pay_off, show_verdict
 from rlkatas_dojo.workspace import Workspace
 
 
 def watch(workspace: Workspace, name: str, poll: bool) -> None:
-    """Run until every kata has passed."""
+    """Run until every kata of the track has passed."""
     seen = {kata: workspace.digest(kata) for kata in workspace.katas}
     saves = _saves(workspace, seen, poll)
+    just_passed = None
     while True:
-        verdict = workspace.check(name)
-        show_verdict(workspace, name, verdict)
+        kata, verdict = workspace.katas[name], workspace.check(name)
+        show_verdict(workspace.heading(name), kata, workspace.file(name), verdict, own=name)
         if verdict.status == "passed":
-            show_pay_off(workspace, name)
+            show_pay_off(kata, workspace.file(name))
             if (following := workspace.next_kata(after=name)) is None:
+                typer.echo()
+                show_pass(name)
                 return
-            name = following
+            just_passed, name = name, following
             typer.echo(f"\n{'=' * 72}")
             continue
         # Resolved as the workspace is: a mapped drive has no relative path to its own UNC name.
         file = os.path.relpath(workspace.file(name), Path.cwd().resolve())
-        typer.echo(f"\nWatching {file}. Ctrl-C stops.")
+        typer.echo()
+        if just_passed:
+            show_pass(just_passed)
+            just_passed = None
+        typer.echo(f"Watching {file}. Ctrl-C stops.")
         if not sys.stdout.writable():  # nobody can see the verdicts
             raise KeyboardInterrupt
         name = next(saves)

@@ -2,47 +2,65 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rlkatas import RlkatasError
 from rlkatas.authoring import Registry, back_up, write_text
+from rlkatas_dojo.catalogue import Catalogue
+from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.grader import grade
 from rlkatas_dojo.grading.verdicts import Verdict
-from rlkatas_dojo.kata import Kata
+from rlkatas_dojo.settings import Settings
+from rlkatas_dojo.tracks import EVERYTHING, katas_of, plain
 
 VERSION = 1
 PROGRESS = Path(".dojo", "progress.json")
-WELCOME = Path(__file__).with_name("welcome.md")
+HERE = Path(__file__).parent
 
 
 class Workspace:
     """Holds NAME/README.md and NAME/kata.py for each kata. Only `reset` changes a kata.py."""
 
     def __init__(self, root: Path, registry: Registry) -> None:
-        self.root, self.registry = root, registry
-        offered = [entry for entry in registry.entries("kata") if isinstance(entry.item, Kata)]
-        names = [entry.name for entry in offered]
-        self.katas: dict[str, Kata] = {e.name: e.item for e in offered if names.count(e.name) == 1}
+        self.root, self.katas, self.settings = root, Catalogue(registry), Settings.read(root)
 
     @classmethod
     def around(cls, folder: Path, registry: Registry) -> "Workspace":
         """The workspace that this folder is in."""
-        for root in (folder.resolve(), *folder.resolve().parents):
-            if (root / PROGRESS).parent.is_dir():
-                return cls(root, registry)
+        if root := root_of(folder):
+            return cls(root, registry)
         raise RlkatasError(
             "This folder is not in a dojo. Make one with `rlkatas dojo start DIR`, then cd into it."
         )
 
-    def fill(self) -> list[str]:
-        """Write the files that are missing, and give the names of the katas that were added."""
+    @property
+    def track(self) -> list[str]:
+        """The katas to work through, in order."""
+        installed = [name for name in self.settings.track or [] if name in self.katas]
+        return installed or list(self.katas)
+
+    def fill(self, track: str | None = None, solutions: bool | None = None) -> list[str]:
+        """Keep any new choices, write the missing files, and name the katas that were added."""
+        settings = self.settings
+        if track is not None:
+            chosen = katas_of(track, list(self.katas))
+            settings = replace(settings, track=None if plain(track) == EVERYTHING else chosen)
+        if solutions is not None:
+            settings = replace(settings, solutions=solutions)
         self._save(self._progress())
-        added = [name for name in self.katas if not self.file(name).exists()]
-        wanted = {self.root / "README.md": WELCOME}
-        for name, kata in self.katas.items():
-            wanted[self.file(name)] = kata.folder / "stub.py"
-            wanted[self.root / name / "README.md"] = kata.folder / "README.md"
+        if settings != self.settings:
+            self.settings = settings
+            settings.write(self.root)
+        added = [name for name in self.track if not self.file(name).exists()]
+        wanted = {
+            self.root / "README.md": HERE / "welcome.md",
+            self.root / "pytest.ini": HERE / "pytest.ini.in",
+        }
+        for name in self.track:
+            wanted[self.file(name)] = self.katas[name].folder / "stub.py"
+            wanted[self.root / name / "README.md"] = self.katas[name].folder / "README.md"
         for target, source in wanted.items():
             if not target.exists():
                 write_text(target, source.read_text(encoding="utf-8"))
@@ -51,44 +69,59 @@ class Workspace:
     def file(self, name: str) -> Path:
         return self.root / name / "kata.py"
 
-    def choose(self, given: str | None, folder: Path | None = None) -> str:
+    def heading(self, name: str) -> str:
+        number, track = self.katas.number(name), self.track
+        if track == list(self.katas):
+            return f"Kata {number} of {len(track)}, {name}"
+        place = f"{track.index(name) + 1} of {len(track)}" if name in track else "not"
+        return f"Kata {number} ({place} in your track), {name}"
+
+    def choose(self, given: str | None, folder: Path) -> str:
         """The kata with this name or number; else the one that `folder` is in; else the next."""
-        names = list(self.katas)
         if given is None:
-            here = [
-                name
-                for name in names
-                if folder and folder.resolve().is_relative_to(self.root / name)
-            ]
-            return here[0] if here else self.next_kata() or names[-1]
-        given = given.replace("\\", "/").removesuffix("kata.py").rstrip("/").rpartition("/")[2]
-        if given.isdecimal() and 1 <= int(given) <= len(names):
-            return names[int(given) - 1]
-        return self.registry.find("kata", given).name
+            here = (n for n in self.katas if folder.resolve().is_relative_to(self.root / n))
+            return next(here, None) or self.next_kata() or self.track[-1]
+        if name := self.owner(folder / given) or self.owner(folder / given / "kata.py"):
+            return name
+        word = given.replace("\\", "/").removesuffix("kata.py").rstrip("/")
+        if "/" in word or not word:
+            raise RlkatasError(f"{given} is not one of this workspace's katas. Give a kata's name.")
+        return self.katas.named(word)
+
+    def owner(self, file: Path) -> str | None:
+        """The kata whose file this is, if it is one of this workspace's own."""
+        return next((n for n in self.katas if self.file(n).resolve() == file.resolve()), None)
 
     def next_kata(self, after: str | None = None) -> str | None:
-        """The first that has not passed, looking on from `after`."""
-        names = list(self.katas)
-        begin = names.index(after) + 1 if after else 0
-        return next((n for n in names[begin:] + names[:begin] if self.status(n) != "passed"), None)
+        """The first of the track that has not passed, looking on from `after`."""
+        names = self.track
+        begin = names.index(after) + 1 if after in names else 0
+        to_do = (n for n in names[begin:] + names[:begin] if self.standing(n).status != "passed")
+        return next(to_do, None)
 
     def check(self, name: str) -> Verdict:
         """Grade the file as it is now."""
         if not self.file(name).is_file():
-            missing = f"There is no {name}/kata.py. Run `rlkatas dojo start .` in {self.root}."
-            return Verdict("not-started", missing)
+            wider = "" if name in self.track else " --track all"
+            missing = (
+                f"There is no {name}/kata.py. Run `rlkatas dojo start .{wider}` in {self.root}."
+            )
+            return Verdict("not-started", missing, tasks=tasks.count(self.katas[name]))
         digest = self.digest(name)
         verdict = grade(self.katas[name], self.file(name))
-        self._note(name, digest=digest, status=verdict.status)
+        self._note(name, digest=digest, status=verdict.status, task=verdict.task)
+        if verdict.task:  # a syntax error belongs to no task, and must not send the hints back
+            self._note(name, reached=verdict.task)
         return verdict
 
-    def status(self, name: str) -> str:
-        """The last verdict, if nothing has changed since. Otherwise a new one."""
-        file, noted = self.file(name), self._progress().get(name, {})
-        if not file.is_file() or file.read_bytes() == self.katas[name].text("stub.py").encode():
-            return "not-started"
-        is_current = noted.get("digest") == self.digest(name)
-        return str(noted["status"]) if is_current else self.check(name).status
+    def standing(self, name: str) -> Verdict:
+        """The last status and task, if nothing has changed since. Otherwise a new verdict."""
+        kata, file, noted = self.katas[name], self.file(name), self._progress().get(name, {})
+        if not file.is_file() or kata.is_stub(file):
+            return Verdict("not-started", task=1, tasks=tasks.count(kata))
+        if noted.get("digest") != self.digest(name):
+            return self.check(name)
+        return Verdict(noted["status"], task=noted.get("task"), tasks=tasks.count(kata))
 
     def digest(self, name: str) -> str:
         """Changes with the learner's Python files, and with the kata's checks."""
@@ -98,18 +131,23 @@ class Workspace:
         ]
         return hashlib.sha256(b"\0".join(_read(file) for file in files)).hexdigest()
 
-    def hints(self, name: str) -> list[str]:
-        """The hints given so far, and one more."""
-        hints = self.katas[name].hints[: self._progress().get(name, {}).get("hints", 0) + 1]
-        self._note(name, hints=len(hints))
-        return hints
+    def hints(self, name: str) -> tuple[list[str], int]:
+        """The hints given so far for the failing task, with one more; and how many it has."""
+        kata, task = self.katas[name], None
+        if kata.hints_for(0) != kata.hints and (verdict := self.standing(name)).status != "passed":
+            task = verdict.task or self._progress().get(name, {}).get("reached", 1)
+        fitting = kata.hints_for(task) or kata.hints
+        key = "hints" if task in (None, 1) else f"hints.{task}"
+        hints = fitting[: self._progress().get(name, {}).get(key, 0) + 1]
+        self._note(name, **{key: len(hints)})
+        return hints, len(fitting)
 
     def reset(self, name: str) -> Path | None:
         """Put the stub back, and give the place where the learner's file is kept."""
         file, stub = self.file(name), self.katas[name].text("stub.py")
         backup = back_up(file) if file.exists() and file.read_bytes() != stub.encode() else None
         write_text(file, stub)
-        self._note(name, hints=0)
+        self._save(self._progress() | {name: {"hints": 0}})
         return backup
 
     def _progress(self) -> dict[str, dict[str, Any]]:
@@ -132,6 +170,12 @@ class Workspace:
 
     def _save(self, katas: dict[str, dict[str, Any]]) -> None:
         write_text(self.root / PROGRESS, json.dumps({"version": VERSION, "katas": katas}, indent=1))
+
+
+def root_of(folder: Path) -> Path | None:
+    """The top of the workspace that this folder is in, if it is in one."""
+    folders = (folder.resolve(), *folder.resolve().parents)
+    return next((root for root in folders if (root / PROGRESS).parent.is_dir()), None)
 
 
 def _read(file: Path) -> bytes:

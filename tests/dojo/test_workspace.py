@@ -7,7 +7,8 @@ import threading
 
 import pytest
 
-from support import RLKATAS, posix_only
+from rlkatas_dojo.plugin import KATAS
+from support import RLKATAS, ROOT, posix_only
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def statuses(cli):
 
 
 def test_a_workspace_holds_no_checks_or_solutions(cli, dojo):
-    assert list(statuses(cli).values()) == ["not-started"] * 13
+    assert list(statuses(cli).values()) == ["not-started"] * len(KATAS)
     assert {file.name for file in dojo.glob("[!.]*/*")} == {"README.md", "kata.py"}
 
 
@@ -32,6 +33,7 @@ def test_progress_follows_the_file(cli, dojo):
     file.write_text(solution)
     passed = cli("dojo check q-learning")
     assert passed.status == 0 and "earns 7.93 of a possible 7.93" in passed.out
+    assert passed.out.endswith("Passed q-learning.\n")  # the verdict has scrolled away by then
     assert statuses(cli)["q-learning"] == "passed"
     file.write_text(solution.replace(".max()", ".argmax()"))
     assert statuses(cli)["q-learning"] == "wrong"
@@ -42,10 +44,6 @@ def test_the_kata_defaults_to_the_folder_that_you_are_in(cli, dojo, monkeypatch)
     assert cli("dojo hint --json").json["name"] == "encode-state"
     monkeypatch.chdir(dojo / "tuning")
     assert cli("dojo hint --json").json["name"] == "tuning"
-
-
-def test_hints_come_one_at_a_time(cli, dojo):
-    assert [len(cli("dojo hint --json").json["hints"]) for _ in range(4)] == [1, 2, 3, 3]
 
 
 @pytest.mark.parametrize(("answer", "status"), [("y\n", 0), ("n\n", 2), ("", 2)])
@@ -76,14 +74,25 @@ def test_start_again_adds_what_is_missing_and_touches_no_work(cli, dojo):
     assert {file.read_text() for file in (dojo / "tuning").iterdir()} == {"mine"}
 
 
-def test_progress_of_format_1_opens_and_a_newer_one_is_left_alone(cli, dojo):
-    progress = dojo / ".dojo" / "progress.json"
-    progress.write_text(
-        '{"version": 1, "katas": {"tuning": {"hints": 2, "digest": "0", "status": "wrong"}}}'
-    )
-    assert len(cli("dojo hint tuning --json").json["hints"]) == 3
-    progress.write_text(newer := '{"version": 2, "katas": {}}')
-    assert "Upgrade" in cli("dojo start .").err and progress.read_text() == newer
+def test_a_workspace_of_0_1_0_opens_whole_and_start_only_adds_to_it(cli, here):
+    shutil.unpack_archive(ROOT / "tests" / "data" / "workspace-0.1.0.zip", here)
+    before = {file: file.read_bytes() for file in here.rglob("*") if file.suffix in (".py", ".md")}
+    found = statuses(cli)
+    assert (found.pop("encode-state"), found.pop("q-learning")) == ("passed", "wrong")
+    assert list(found.values()) == ["not-started"] * (len(KATAS) - 2)
+    assert len(cli("dojo hint q-learning --json").json["hints"]) == 2  # one was given before
+    assert cli("dojo start . --json").json["added"] == list(KATAS)[13:]
+    assert (here / "pytest.ini").exists()
+    assert {file: file.read_bytes() for file in before} == before
+
+
+@pytest.mark.parametrize("file", ["progress.json", "settings.json"])
+@pytest.mark.parametrize(
+    ("text", "advice"), [('{"version": 2, "katas": {}}', "Upgrade"), ("[", "Delete it")]
+)
+def test_a_newer_or_damaged_file_is_left_alone(cli, dojo, file, text, advice):
+    (dojo / ".dojo" / file).write_text(text)
+    assert advice in cli("dojo start .").err and (dojo / ".dojo" / file).read_text() == text
 
 
 def test_outside_a_workspace_it_says_how_to_make_one(cli):
@@ -91,7 +100,7 @@ def test_outside_a_workspace_it_says_how_to_make_one(cli):
 
 
 @posix_only
-@pytest.mark.parametrize("options", [[], ["--poll"]])
+@pytest.mark.parametrize("options", [[], pytest.param(["--poll"], marks=pytest.mark.slow)])
 def test_watch_survives_a_crash_and_moves_on_after_a_pass(cli, dojo, options):
     process = subprocess.Popen(
         [*RLKATAS, "dojo", "watch", *options], stdout=subprocess.PIPE, text=True
