@@ -37,14 +37,14 @@ NEVER_ENDS = Pitfall(
     "plans-past-the-end",
     "In planning, you add a next value for a step that terminated. Use the remembered "
     "`terminated`.",
-    "*model[pair]",
-    "*model[pair][:2], False",
+    "terminated = model[state, action]",
+    "terminated = *model[state, action][:2], False",
 )
 DRAWS_ONCE = Pitfall(
     "draws-once",
     "You replay one memory for all of the planning steps. Draw afresh for each.",
-    "    for _ in range(steps):\n        pair = pairs[rng.integers(len(pairs))]",
-    "    pair = pairs[rng.integers(len(pairs))]\n    for _ in range(steps):",
+    "    for _ in range(steps):\n        state, action = pairs[rng.integers(len(pairs))]",
+    "    state, action = pairs[rng.integers(len(pairs))]\n    for _ in range(steps):",
 )
 MISSES_LAST = Pitfall(
     "never-draws-the-last-memory",
@@ -55,8 +55,8 @@ MISSES_LAST = Pitfall(
 ONLY_PLANS = Pitfall(
     "no-update-from-the-real-step",
     "You make one update too few. The real step gets its own, before the planning steps.",
-    "    update(q, state, action, reward, next_state, terminated, alpha, gamma)\n",
-    "",
+    "update(q, state, action, reward, next_state, terminated, alpha, gamma)\n    remember",
+    "remember",
 )
 RESTS = Pitfall(
     "no-planning-at-the-end",
@@ -86,7 +86,10 @@ def check(code: Code) -> None:
         ]
         MARKER.expect(code, calls, BOOTSTRAPS, SAME_ACTION)
     with task(2):
-        models = ({}, {(1, 0): (2.41, 2, False), (0, 1): (-0.73, 1, False), (2, 2): (0.6, 1, True)})
+        models: tuple[dict[Any, Any], ...] = (
+            {},
+            {(1, 0): (2.41, 2, False), (0, 1): (-0.73, 1, False), (2, 2): (0.6, 1, True)},
+        )
         calls = [
             Call("remember", dict(model=model, **step)) for model in models for _, step, _ in cases
         ]
@@ -118,7 +121,7 @@ def check(code: Code) -> None:
         _check_order(code, *cases[0])
 
 
-def _cases(rng: np.random.Generator) -> Iterator[tuple[Any, dict[str, Any], dict[str, float]]]:
+def _cases(rng: np.random.Generator) -> Iterator[tuple[Any, dict[str, Any], dict[str, Any]]]:
     for number, (state, action, next_state, terminated, alpha, gamma) in enumerate(STEPS):
         q, reward = numbers(rng, 3, 3), numbers(rng).item()
         q[next_state] = np.roll(np.sort(q[next_state]), number + 1)  # the best action varies
@@ -216,18 +219,20 @@ def pay_off(code: Code) -> list[str]:
 def _run(code: Code, steps: int, seed: int) -> list[int]:
     """The length of each episode."""
     maze = Gridworld("dyna-maze")
-    env, number = Simulator(maze), {cell: state for state, cell in enumerate(maze.floor)}
+    env = Simulator(maze)
+    number: dict[Any, int] = {cell: place for place, cell in enumerate(maze.floor)}
     moves, memories = map(np.random.default_rng, ([seed, 0], [seed, 1]))
     q, lengths = np.zeros((len(number), env.n_actions)), []
     model: dict[Any, Any] = {}
     for _ in range(EPISODES):
         env.reset()
         while not env.over:
-            row = q[state := number[env.state]]
+            state = number[env.state]
+            row = q[state]
             choices = np.flatnonzero((row == row.max()) | (moves.random() < EPSILON))
             action = int(choices[moves.integers(len(choices))])
-            cell, reward, terminated, _ = env.step(action)
-            step = state, action, reward, number[cell], terminated
+            reached, reward, terminated, _ = env.step(action)
+            step = state, action, reward, number[reached], terminated
             code.dyna_step(q, model, *step, steps, ALPHA, maze.gamma, memories)
         lengths.append(env.steps)
     return lengths

@@ -33,8 +33,9 @@ def plan(
     """Learn from `steps` memories, each drawn at random."""
     pairs = list(model)
     for _ in range(steps):
-        pair = pairs[rng.integers(len(pairs))]
-        update(q, *pair, *model[pair], alpha, gamma)
+        state, action = pairs[rng.integers(len(pairs))]
+        reward, next_state, terminated = model[state, action]
+        update(q, state, action, reward, next_state, terminated, alpha, gamma)
 
 
 def dyna_step(

@@ -50,9 +50,9 @@ SHORT = Pitfall(
     "(1 - done)",
 )
 
-# Each run's states, the share of moves that pay, episodes, alpha, gamma and epsilon.
-# The first is full of ties, and the second explores a lot.
-RUNS = ((23, 0.3, 70, 0.35, 0.9, 0.05), (7, 1.0, 260, 0.15, 0.8, 0.45))
+# Each run's states, the share of moves that pay, the most pay, episodes, alpha, gamma and epsilon.
+# The first is full of ties, and the second explores a lot and has values below 0.
+RUNS = ((23, 0.3, 3.0, 70, 0.35, 0.9, 0.05), (7, 1.0, 0.8, 260, 0.15, 0.8, 0.45))
 
 
 def check(code: Code) -> None:
@@ -95,8 +95,8 @@ def _check_tool(code: Code) -> None:
 
 
 def _check_learner(code: Code, name: str) -> None:
-    for n_states, paying, episodes, alpha, gamma, epsilon in RUNS:
-        env = Watched(Town(n_states, paying))
+    for n_states, paying, most, episodes, alpha, gamma, epsilon in RUNS:
+        env = Watched(Town(n_states, paying, most))
         result = getattr(code, name)(env, episodes, alpha, gamma, epsilon, np.random.default_rng(1))
         run = (
             f"{name}() had {episodes} episodes in a town of {n_states} states, with "

@@ -9,7 +9,7 @@ Rng = np.random.Generator
 
 def worst_entry(q: Table, expected: Table) -> tuple[int, int]:
     """The state and action at which the two tables are furthest apart."""
-    return divmod(int(abs(q - expected).argmax()), q.shape[1])
+    return divmod(int(abs(q - expected).argmax()), len(q[0]))
 
 
 def lake_walker(

@@ -18,11 +18,13 @@ class Town(Environment):
     actions = ("a", "b", "c")
     max_steps = 4
 
-    def __init__(self, n_states: int, paying: float) -> None:
+    def __init__(self, n_states: int, paying: float, most: float) -> None:
         self.n_states, rng = n_states, np.random.default_rng(n_states)
         shape = (n_states, len(self.actions))
         self.leads_to = rng.integers(n_states, size=shape).tolist()
-        self.pays = (rng.uniform(-2, 3, shape).round(2) * (rng.random(shape) < paying)).tolist()
+        self.pays = (
+            rng.uniform(most - 5, most, shape).round(2) * (rng.random(shape) < paying)
+        ).tolist()
 
     def starts(self) -> list[tuple[float, int]]:
         return [(1 / self.n_states, state) for state in range(self.n_states)]
@@ -82,6 +84,9 @@ class Replay:
         greedy = np.eye(width)[best.argmax(axis=1)] if first_of_ties else best / ties
         chances = epsilon / width + (1 - epsilon) * greedy
         events = {"took an action that its table rated below the best": ~best}
+        strayed = (self.taken * ~best).any(axis=1, keepdims=True)
+        just_strayed = np.vstack([[False], strayed[:-1]])
+        events["followed an action rated below the best with another"] = ~best & just_strayed
         for action, column in enumerate(np.eye(width, dtype=bool)):
             events[f"took action {action} where it had nothing to go on"] = column & (ties == width)
             events[f"took action {action} although its table rated it below the best"] = (

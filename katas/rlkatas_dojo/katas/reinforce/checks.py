@@ -72,7 +72,7 @@ EPISODES, ALPHA = 800, 0.001
 def check(code: Code) -> None:
     rng = np.random.default_rng(25)
     rows = [(numbers(rng, width) / 4).round(2) for width in (3, 2, 5, 4)]
-    rows += [(rows[0] + 1234).round(2), (rows[2] - 987).round(2), np.array([-903.1, 871.4, 870.2])]
+    rows += [(rows[0] + 1234).round(2), (rows[2] - 987).round(2), np.array([-1903.1, 1871.4, 1870.2])]
     with task(1):
         calls = []
         for row in rows:
@@ -148,7 +148,8 @@ def pay_off(code: Code) -> list[str]:
         right = float(code.softmax(theta[0])[1])
         if episode in (0, 25, 50, 100, 200, 400, EPISODES):
             lines.append(f"  {episode:>8}  {right:>10.0%}  {_value(right):>8.2f}")
-        actions, cell = [], 0
+        actions: list[int] = []
+        cell = 0
         while cell < 3 and len(actions) < 500:
             actions.append(action := int(rng.random() < right))
             cell = max(0, cell + (1 if action != (cell == 1) else -1))

@@ -122,7 +122,9 @@ def _marks(rng: np.random.Generator) -> Iterator[Call]:
 def _lessons(rng: np.random.Generator) -> Iterator[Call]:
     alphas = cycle((0.3, 0.65, 0.15))
     for episode, (lam, gamma), replacing in product(episodes(rng), RATES, (False, True)):
-        arguments = dict(episode, lam=lam, alpha=next(alphas), gamma=gamma, replacing=replacing)
+        arguments: dict[str, Any] = dict(
+            episode, lam=lam, alpha=next(alphas), gamma=gamma, replacing=replacing
+        )
         yield Call("learn_episode", arguments, _steps(**arguments))
 
 
