@@ -13,15 +13,18 @@ DRAWS = 1200
 SIGMAS = 5  # a right answer is this far off less than once in a million
 
 
-def tally(code: Code, choose: Callable[[Any], object], draws: int = DRAWS) -> Counter[int]:
-    """How often `choose(rng)` gives each action."""
+def tally(
+    code: Code, choose: Callable[[Any], object], draws: int = DRAWS, unseeded: Pitfall | None = None
+) -> Counter[int]:
+    """How often `choose(rng)` gives each action. `unseeded` is blamed if a seed does not fix it."""
     first, again = (
         [whole(choose(rng), "The chosen action (its number, not its value)") for _ in range(count)]
         for rng, count in ((np.random.default_rng(0), draws), (np.random.default_rng(0), 30))
     )
     if first[:30] != again[: len(first)]:
         raise Wrong(
-            f"{code.last_call} chooses differently from the same seed. Draw from rng alone."
+            f"{code.last_call} chooses differently from the same seed. Draw from rng alone.",
+            unseeded,
         )
     return Counter(first)
 

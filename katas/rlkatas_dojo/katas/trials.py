@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,3 +41,20 @@ def taxi_trial(setting: Setting, seed: int) -> float:
     params = dict(zip(("alpha", "gamma", "epsilon"), setting, strict=True))
     run = rlkatas.train("taxi", "q-learning", {}, params, episodes=200, seed=seed)
     return float(run.history.returns.mean())
+
+
+@dataclass(frozen=True)
+class SolitaryTrial(LoggedTrial):
+    """Leaves a file named `crowded` in `room` if two calls are ever under way at once."""
+
+    room: Path
+
+    def __call__(self, setting: Setting, seed: int) -> float:
+        try:
+            (self.room / "busy").mkdir()
+        except FileExistsError:
+            (self.room / "crowded").touch()
+        else:
+            time.sleep(0.004)  # long enough for another worker to come in
+            (self.room / "busy").rmdir()
+        return super().__call__(setting, seed)

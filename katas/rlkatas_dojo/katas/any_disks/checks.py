@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 import rlkatas
 from rlkatas import Ints, Task
-from rlkatas_dojo import Code, Pitfall, Wrong, show
+from rlkatas_dojo import Code, Pitfall, Wrong, show, task
 from rlkatas_envs.hanoi import MOVES, Hanoi
 
 ANSWER = "return order, smallest_just_moved, parity"
@@ -46,6 +46,13 @@ NEEDLESS_DETAIL = Pitfall(
     ANSWER,
     "return order, smallest_just_moved, parity, tuple(map(bool, towers))",
 )
+UNHASHABLE = Pitfall(
+    "view-cannot-be-a-key",
+    "A dict's key must not be able to change, so it cannot hold a list, a set, a dict or an "
+    "array. Turn each into a tuple.",
+    ANSWER,
+    "return list(order), smallest_just_moved, parity",
+)
 
 FITTED_ON, TESTED_ON = range(2, 7), (7, 8, 15, 16)
 
@@ -65,9 +72,7 @@ class Game:
         try:
             hash(seen)
         except TypeError:
-            raise Wrong(
-                f"The view {show(seen)} cannot be a dict's key. Use tuples, not lists."
-            ) from None
+            raise Wrong(f"The view {show(seen)} cannot be a dict's key.", UNHASHABLE) from None
         return seen
 
     def move(self, action: int) -> None:
@@ -82,39 +87,69 @@ class Game:
 
 
 def check(code: Code) -> str:
-    policy = _fit(code)
+    policy: dict[Hashable, int] = {}
+    with task(1):
+        if wrong := next(_clashes(code, policy), None):
+            raise wrong
+    with task(2):
+        if wrong := next(_slips(code, policy), None):
+            raise wrong
+    return (
+        f"A table of {len(policy)} rows, fitted on 2 to 6 disks, solved 15 disks in {2**15 - 1:,} "
+        f"moves and 16 in {2**16 - 1:,}, which is the fewest possible."
+    )
+
+
+def _changes(code: Code) -> Iterator[Wrong]:
+    """Views that come out differently when they are asked for again."""
+    game, asked = Game(4), []
+    for action in _shortest(4):
+        asked.append((tuple(game.towers), game.last_move, game.view(code)))
+        game.move(action)
+    for towers, last_move, seen in reversed(asked):
+        for _ in range(2):
+            if (again := code.view(towers, last_move)) != seen:
+                yield Wrong(
+                    f"{code.last_call} gave {show(seen)}, and later {show(again)}. A view must "
+                    "depend on its arguments alone."
+                )
+
+
+def _slips(code: Code, policy: dict[Hashable, int]) -> Iterator[Wrong]:
+    """Where the policy fails on large towers."""
     for disks in TESTED_ON:
         game = Game(disks)
         for turn, right in enumerate(_shortest(disks), start=1):
             seen, where = game.view(code), f"At move {turn:,} of {disks} disks"
             if seen not in policy:
-                raise Wrong(
+                yield Wrong(
                     f"{game}\n\n{where} the view is {show(seen)}, which 2 to 6 disks never showed.",
-                    TOO_SHARP if _n_views(code, 11) > _n_views(code, 9) else NEEDLESS_DETAIL,
+                    TOO_SHARP if _keeps_growing(code) else NEEDLESS_DETAIL,
                 )
-            if policy[seen] != right:
-                raise Wrong(
+            elif policy[seen] != right:
+                yield Wrong(
                     f"{game}\n\n{where} the view is {show(seen)}. Small towers taught the move "
                     f"{MOVES[policy[seen]]} for it, but here the shortest solution needs "
                     f"{MOVES[right]}."
                 )
             game.move(right)
-    return (
-        f"A table of {len(policy)} rows, fitted on 2 to 6 disks, solved 15 disks in {2**15 - 1:,} "
-        f"moves and 16 in {turn:,}, which is the fewest possible."
-    )
 
 
-def _n_views(code: Code, disks: int) -> int:
+def _keeps_growing(code: Code) -> bool:
+    """Whether large towers still bring new views. Mere detail has all been seen by then."""
+    return bool(_views(code, 11).difference(*(_views(code, disks) for disks in range(7, 11))))
+
+
+def _views(code: Code, disks: int) -> set[Hashable]:
     game, views = Game(disks), set()
     for action in _shortest(disks):
         views.add(game.view(code))
         game.move(action)
-    return len(views)
+    return views
 
 
-def _fit(code: Code) -> dict[Hashable, int]:
-    """The move that goes with each view, in the solver's play on small towers."""
+def _clashes(code: Code, policy: dict[Hashable, int]) -> Iterator[Wrong]:
+    """Note the solver's move for each view in `policy`. One view with two moves is proof enough."""
     first: dict[Hashable, tuple[int, int, int, str]] = {}
     for disks in FITTED_ON:
         game, best = Game(disks), rlkatas.solve(Hanoi(disks)).policy
@@ -133,9 +168,10 @@ def _fit(code: Code) -> dict[Hashable, int]:
                 pitfall = (
                     NO_MEMORY if (turn - its_turn) % 2 else NO_PARITY if is_parity else NO_ORDER
                 )
-                raise Wrong(f"{its_shown}\n\n{shown}\n\nBoth have the view {show(seen)}.", pitfall)
+                yield Wrong(f"{its_shown}\n\n{shown}\n\nBoth have the view {show(seen)}.", pitfall)
             game.move(action)
-    return {seen: noted[0] for seen, noted in first.items()}
+    policy.update({seen: noted[0] for seen, noted in first.items()})
+    yield from _changes(code)
 
 
 def _shortest(disks: int, source: int = 0, target: int = 2) -> Iterator[int]:
@@ -147,7 +183,10 @@ def _shortest(disks: int, source: int = 0, target: int = 2) -> Iterator[int]:
 
 
 def pay_off(code: Code) -> rlkatas.Training:
-    policy, disks = _fit(code), 7
+    policy: dict[Hashable, int] = {}
+    disks = 7
+    if wrong := next(_clashes(code, policy), None):
+        raise wrong
 
     class YourView(rlkatas.Agent):
         def __init__(self, task: Task, rng: Generator) -> None:

@@ -1,11 +1,12 @@
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 import rlkatas
 from rlkatas_agents.q_learning import QLearning
-from rlkatas_dojo import Code, Pitfall, Wrong, suspecting
+from rlkatas_dojo import Code, Pitfall, Wrong, suspecting, task
 from rlkatas_dojo.katas.chances import DRAWS, expect_shares, fits, tally
 
 FROM_ZERO = Pitfall(
@@ -17,8 +18,8 @@ FROM_ZERO = Pitfall(
 )
 ZERO_IS_FALSE = Pitfall(
     "action-0-read-as-false",
-    "It fails when action 0 is the best. A test such as `if not best:` is true for action 0 as "
-    "well as for None. Test with `is None`.",
+    "It fails when action 0 is the best. Look for a loop that skips it, or a test such as "
+    "`if not best:`, which is true for action 0 as well as for None.",
     "int(rng.choice(best))",
     "int(rng.choice(best)) or len(values) - 1",
 )
@@ -68,49 +69,137 @@ TIMES_THE_MASK = Pitfall(
     "np.where(allowed, values, -np.inf)",
     "values * allowed",
 )
+BY_SIZE = Pitfall(
+    "largest-magnitude",
+    "You take the value that is furthest from 0. The highest is wanted, so the sign counts.",
+    "values == values.max()",
+    "abs(values) == abs(values).max()",
+)
+OLD_BESTS = Pitfall(
+    "keeps-the-earlier-bests",
+    "You draw among all the actions that were the best so far. When a higher value turns up, "
+    "begin the list of ties again.",
+    "values == values.max()",
+    "values == np.maximum.accumulate(values)",
+)
+BLURRED = Pitfall(
+    "close-values-treated-as-ties",
+    "Values that are close, but not equal, get mixed up, as they do with added noise, rounding or "
+    "a tolerance. Real values can be tiny, so compare them as they are.",
+    "values == values.max()",
+    "values + 5e-4 >= values.max()",
+)
+NEVER_THE_LAST = Pitfall(
+    "never-explores-the-last-action",
+    "Your random choice leaves out the last action. rng.integers(n) already stops at n - 1.",
+    "integers(len(values))",
+    "integers(len(values) - 1)",
+)
+FORBIDDEN_TIE = Pitfall(
+    "forbidden-action-ties",
+    "You find the best allowed value, but then draw among all the actions that have it, even "
+    "forbidden ones. Apply the mask to the ties too.",
+    "np.where(allowed, values, -np.inf)",
+    "1.0 * (values == values[allowed].max())",
+)
+UNMASKED = Pitfall(
+    "mask-ignored",
+    "You take the best of all the actions, although it is forbidden. Only those that are True in "
+    "`allowed` count.",
+    "np.where(allowed, values, -np.inf)",
+    "values",
+)
+OTHER_CHANCE = Pitfall(
+    "draws-outside-rng",
+    "Some of your chance comes from elsewhere, such as the random module, np.random or a "
+    "generator of your own. Draw everything from the rng that is given.",
+    "rng.random() <",
+    "np.random.random() <",
+)
 
 FEW = 30  # tries, where only one action is right
 
 
 def check(code: Code) -> None:
-    rng = np.random.default_rng(0)
-    _expect(code, "greedy", [1, 5, 3], [], [0, 1, 0])
-    with suspecting(FROM_ZERO):
-        _expect(code, "greedy", [-3, -1], [], [0, 1])
-    with suspecting(ZERO_IS_FALSE):
-        _expect(code, "greedy", [5, 1], [], [1, 0])
-    unfair: dict[Pitfall, Sequence[float]] = {
-        FIRST_WINS: [1, 0, 0, 0],
-        LAST_WINS: [0, 0, 0, 1],
-        COIN_FLIPS: [1 / 8, 1 / 8, 1 / 4, 1 / 2],
-    }
-    _expect(code, "greedy", [0, 0, 0, 0], [], [1 / 4] * 4, unfair)
-    _expect(code, "greedy", [-2, -7, -2, -2.001, -2], [], [1 / 3, 0, 1 / 3, 0, 1 / 3])
-    rows = [rng.permutation(size) - rng.integers(9) for size in (1, 2, 3, 6, 6, 9)]
-    for row in rows:
-        _expect(code, "greedy", row, [], row == row.max())
-
-    _expect(code, "epsilon_greedy", [1, 5, 3], [0.0], [0, 1, 0], {REVERSED: [1 / 3] * 3})
-    _expect(code, "epsilon_greedy", [1, 5, 3], [1.0], [1 / 3] * 3, {AVOIDS_THE_BEST: [0.5, 0, 0.5]})
-    _expect(code, "epsilon_greedy", [-1, -4, -2, -3, -6], [0.5], [0.6, 0.1, 0.1, 0.1, 0.1])
-    _expect(
-        code,
-        "epsilon_greedy",
-        [2, 0, 0, 2],
-        [0.2],
-        [0.45, 0.05, 0.05, 0.45],
-        {FIRST_WINS: [0.85, 0.05, 0.05, 0.05]},
-    )
-
-    mask = [np.array([False, True, False, True])]
-    _expect(code, "masked_greedy", [9, 2, 8, 4], mask, [0, 0, 0, 1], {SUB_ARRAY: [0, 1]})
-    _expect(
-        code, "masked_greedy", [-1, -2, -3, -4], mask, [0, 1, 0, 0], {TIMES_THE_MASK: [0.5, 0, 0.5]}
-    )
-    _expect(code, "masked_greedy", [3, 3, 7, 3], mask, [0, 0.5, 0, 0.5], {FIRST_WINS: [0, 1]})
-    for row in rows[2:]:
-        allowed = rng.permutation(len(row)) < 2
-        _expect(code, "masked_greedy", row, [allowed], row == row[allowed].max())
+    with task(1):
+        rng = np.random.default_rng(0)
+        _expect(code, "greedy", [1, 5, 3], [], [0, 1, 0], {OLD_BESTS: [0.5, 0.5, 0]})
+        _expect(code, "greedy", [1, -9, 4], [], [0, 0, 1], {BY_SIZE: [0, 1, 0]})
+        with suspecting(FROM_ZERO):
+            _expect(code, "greedy", [-3, -1], [], [0, 1])
+        with suspecting(ZERO_IS_FALSE):
+            _expect(code, "greedy", [5, 1], [], [1, 0])
+        unfair: dict[Pitfall, Sequence[float]] = {
+            FIRST_WINS: [1, 0, 0, 0],
+            LAST_WINS: [0, 0, 0, 1],
+            COIN_FLIPS: [1 / 8, 1 / 8, 1 / 4, 1 / 2],
+        }
+        _expect(code, "greedy", [0, 0, 0, 0], [], [1 / 4] * 4, unfair)
+        _expect(code, "greedy", [-2, -7, -2, -2.001, -2], [], [1 / 3, 0, 1 / 3, 0, 1 / 3])
+        _expect(code, "greedy", [-1, 0, -2], [], [0, 1, 0])
+        _expect(code, "greedy", [0.25, 0.75, 0.75], [], [0, 0.5, 0.5])
+        _expect(code, "greedy", [-7e9, -5e9, -6e9], [], [0, 1, 0])
+        with suspecting(BLURRED):
+            _expect(code, "greedy", [1e-7, 2e-7, 0], [], [0, 1, 0])
+            _expect(code, "greedy", [20.001, 20.002, 20], [], [0, 1, 0])
+        rows = [rng.permutation(size) - rng.integers(9) for size in (1, 2, 3, 6, 6, 9)]
+        for row in rows:
+            _expect(code, "greedy", row, [], row == row.max())
+    with task(2):
+        _expect(code, "epsilon_greedy", [1, 5, 3], [0.0], [0, 1, 0], {REVERSED: [1 / 3] * 3})
+        _expect(
+            code,
+            "epsilon_greedy",
+            [1, 5, 3],
+            [1.0],
+            [1 / 3] * 3,
+            {AVOIDS_THE_BEST: [0.5, 0, 0.5], NEVER_THE_LAST: [0.5, 0.5, 0]},
+        )
+        _expect(code, "epsilon_greedy", [-1, -4, -2, -3, -6], [0.5], [0.6, 0.1, 0.1, 0.1, 0.1])
+        _expect(
+            code,
+            "epsilon_greedy",
+            [2, 0, 0, 2],
+            [0.2],
+            [0.45, 0.05, 0.05, 0.45],
+            {FIRST_WINS: [0.85, 0.05, 0.05, 0.05]},
+        )
+        _expect(code, "epsilon_greedy", [0.5, 0.25], [0.04], [0.98, 0.02], draws=2 * DRAWS)
+        _expect(code, "epsilon_greedy", [0, 1, 2, 3, 4, 6, 5], [0.0], [0, 0, 0, 0, 0, 1, 0])
+    with task(3):
+        mask = [np.array([False, True, False, True])]
+        _expect(
+            code,
+            "masked_greedy",
+            [9, 2, 8, 4],
+            mask,
+            [0, 0, 0, 1],
+            {SUB_ARRAY: [0, 1], UNMASKED: [1]},
+        )
+        _expect(
+            code,
+            "masked_greedy",
+            [-1, -2, -3, -4],
+            mask,
+            [0, 1, 0, 0],
+            {TIMES_THE_MASK: [0.5, 0, 0.5]},
+        )
+        _expect(
+            code,
+            "masked_greedy",
+            [3, 3, 7, 3],
+            mask,
+            [0, 0.5, 0, 0.5],
+            {FIRST_WINS: [0, 1], FORBIDDEN_TIE: [1 / 3, 1 / 3, 0, 1 / 3]},
+        )
+        # No number, however low, can stand in for a forbidden action; nor can the row's lowest.
+        _expect(code, "masked_greedy", [5, -3e7, 0, -2e7], mask, [0, 0, 0, 1])
+        _expect(code, "masked_greedy", [4, 2, -6], [np.array([False, False, True])], [0, 0, 1])
+        _expect(code, "masked_greedy", [0, -2, 0], [np.array([True, True, False])], [1, 0, 0])
+        _expect(code, "masked_greedy", [0.3, 0.4, 0.2], [np.ones(3, bool)], [0, 1, 0])
+        for row in rows[2:]:
+            allowed = rng.permutation(len(row)) < 2
+            _expect(code, "masked_greedy", row, [allowed], row == row[allowed].max())
 
 
 def _expect(
@@ -120,10 +209,15 @@ def _expect(
     more: list[Any],
     shares: Any,
     suspects: Mapping[Pitfall, Sequence[float]] | None = None,
+    draws: int = DRAWS,
 ) -> None:
     values, call = np.array(row, float), getattr(code, function)
-    draws = FEW if max(shares) == 1 and not suspects else DRAWS
-    counts = tally(code, lambda rng: call(values, *more, rng), draws)
+    given = deepcopy(more)
+    counts = tally(code, lambda rng: call(values, *given, rng), FEW, OTHER_CHANCE)
+    if max(shares) < 1 or not fits(counts, shares):
+        counts = tally(code, lambda rng: call(values, *given, rng), draws, OTHER_CHANCE)
+    if not np.array_equal(given, more):
+        raise Wrong(f"{function}() changed `allowed`, which its caller still needs. Use a copy.")
     if not np.array_equal(values, row):
         raise Wrong(
             f"{function}() changed `values`, which is a row of the agent's table. Use a copy."
@@ -132,9 +226,14 @@ def _expect(
     expect_shares(code.last_call, counts, [float(share) for share in shares], next(matching, None))
 
 
-def pay_off(code: Code) -> rlkatas.Training:
+def pay_off(code: Code) -> list[str]:
     class YourChoices(QLearning):
         def act(self, state: int) -> int:
             return int(code.epsilon_greedy(self.q[state], self.epsilon, self.rng))
 
-    return rlkatas.train("taxi", YourChoices, {}, {"epsilon": 0.1})
+    lines = ["A taxi learned for 400 episodes, with your code choosing every action."]
+    for epsilon in (0.02, 0.1, 0.3):
+        run = rlkatas.train("taxi", YourChoices, {}, {"epsilon": epsilon}, episodes=400)
+        late = run.history.returns[-50:].mean()
+        lines.append(f"  epsilon {epsilon:<4}   mean return of the last 50 episodes {late:7.1f}")
+    return [*lines, "Random actions are how it finds things out, and each one has its price."]

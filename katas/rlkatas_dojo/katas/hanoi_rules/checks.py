@@ -3,7 +3,8 @@ from itertools import product
 
 import rlkatas
 from rlkatas import Outcome
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
+from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, task, whole
+from rlkatas_dojo.katas.gymnasium_habits import three_values
 from rlkatas_dojo.katas.rules import first_difference, with_rules
 from rlkatas_envs.hanoi import MOVES, Hanoi
 
@@ -50,28 +51,42 @@ MISSED_FINISH = Pitfall(
     "set(next_pegs) == {2}",
     "set(pegs) == {2}",
 )
+ONTO_DISK_0 = Pitfall(
+    "lands-on-disk-0",
+    "A peg with disk 0 on top is treated as empty. `if disk:` is false for 0 as well as for None, "
+    "so test with `is None`.",
+    "below is not None and",
+    "below and",
+)
+ONTO_LARGER = Pitfall(
+    "comparison-reversed",
+    "The sizes are compared the wrong way round. A lower number is a smaller disk, and a disk may "
+    "land only on a higher number.",
+    "below < disk",
+    "below > disk",
+)
 
 SIZES = (3, 1, 2, 4, 5)
 
 
 def check(code: Code) -> None:
-    for hanoi in map(Hanoi, SIZES):
-        for state, peg in product(range(hanoi.n_states), range(3)):
-            found = code.top_disk(hanoi.decode(state), peg)
-            found = None if found is None else whole(found, code.last_call)
-            tower: list[int | None] = [size - 1 for size in hanoi.towers(state)[peg]]
-            tower = tower or [None]
-            situation = f"{hanoi.render(state)}\n\n{code.last_call}"
-            expect(situation, found, tower[-1], "", {BOTTOM_DISK: tower[0]})
-    for hanoi in map(Hanoi, SIZES):
-        if wrong := first_difference(hanoi, partial(_outcome, code, hanoi)):
-            _explain(hanoi, wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
+    with task(1):
+        for hanoi in map(Hanoi, SIZES):
+            for state, peg in product(range(hanoi.n_states), range(3)):
+                found = code.top_disk(hanoi.decode(state), peg)
+                found = None if found is None else whole(found, code.last_call)
+                tower: list[int | None] = [size - 1 for size in hanoi.towers(state)[peg]]
+                tower = tower or [None]
+                situation = f"{hanoi.render(state)}\n\n{code.last_call}"
+                expect(situation, found, tower[-1], "", {BOTTOM_DISK: tower[0]})
+    with task(2):
+        for hanoi in map(Hanoi, SIZES):
+            if wrong := first_difference(hanoi, partial(_outcome, code, hanoi)):
+                _explain(code, hanoi, wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
 
 
 def _outcome(code: Code, hanoi: Hanoi, state: int, action: int) -> Outcome:
-    next_pegs, reward, terminated = items(
-        code.step(hanoi.decode(state), action), "What step() returns", 3
-    )
+    next_pegs, reward, terminated = three_values(code.step(hanoi.decode(state), action))
     pegs = [whole(peg, "Each peg") for peg in items(next_pegs, "The next pegs")]
     if len(pegs) != hanoi.disks or not set(pegs) <= {0, 1, 2}:
         raise Wrong(f"{code.last_call} gives {tuple(pegs)}, which is not a peg for each disk.")
@@ -80,7 +95,9 @@ def _outcome(code: Code, hanoi: Hanoi, state: int, action: int) -> Outcome:
     )
 
 
-def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Outcome) -> None:
+def _explain(
+    code: Code, hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Outcome
+) -> None:
     before, (source, target) = hanoi.decode(state), MOVES[action]
     right, yours = (
         (hanoi.decode(next_state), reward, terminated)
@@ -90,15 +107,23 @@ def _explain(hanoi: Hanoi, state: int, action: int, expected: Outcome, found: Ou
     if source in before and expected.next_state == state:
         forced = list(before)
         forced[before.index(source)] = target
-        suspects[ONTO_SMALLER] = (forced, -1, False)
-    if before[0] == source:
+        suspects[ONTO_SMALLER if _moves(code, (2, 1, 0), 0) else ONTO_DISK_0] = (forced, -1, False)
+    if before[0] == source and not _moves(code, (0, 0, 0), 0):
         suspects[ZERO_IS_FALSE] = (before, -1, False)
+    if not _moves(code, (2, 1, 0), 2) and _moves(code, (2, 1, 0), 0):
+        suspects = {ONTO_LARGER: yours}
     if len(set(right[0])) == 1:
         suspects |= {ANY_PEG: (right[0], 100, True), NINETY_NINE: (right[0], 99, True)}
     if expected.terminated and hanoi.disks == 3:
         suspects[MISSED_FINISH] = (right[0], -1, False)
+    code.step(before, action)  # so that the failing call is the last one
     call = f"step({before}, {action}), from peg {source} to peg {target}"
     expect(f"{hanoi.render(state)}\n\n{call}", yours, right, "", suspects)
+
+
+def _moves(code: Code, pegs: tuple[int, ...], action: int) -> bool:
+    """Whether the learner's rules allow this move. It tells mistakes apart that look alike."""
+    return tuple(code.step(pegs, action)[0]) != pegs
 
 
 def pay_off(code: Code) -> rlkatas.Training:

@@ -5,7 +5,7 @@ import numpy as np
 import rlkatas
 from rlkatas import Floats
 from rlkatas_agents.q_learning import QLearning
-from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, show
+from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, task
 
 BEST, CHANGE = "q[next_state].max()", "+= alpha * (target - q[state, action])"
 
@@ -69,7 +69,7 @@ OLD_SHARE = Pitfall(
 )
 NO_ALPHA = Pitfall(
     "jumps-to-the-target",
-    "You set the value to the target. Move only a share alpha of the way, on terminal steps too.",
+    "You set the value to the target. Move only a share alpha of the way.",
     CHANGE,
     "= target",
 )
@@ -106,6 +106,82 @@ SKIPS_THE_END = Pitfall(
     "    future =",
     "    if terminated:\n        return\n    future =",
 )
+MEAN = Pitfall(
+    "mean-for-max",
+    "You take the mean of the next state's row. The taxi will do its best there, so take the "
+    "maximum.",
+    BEST,
+    "q[next_state].mean()",
+)
+LOWEST = Pitfall(
+    "min-for-max",
+    "You take the lowest value in the next state's row. Take the highest.",
+    BEST,
+    "q[next_state].min()",
+)
+SLICE = Pitfall(
+    "maximum-of-several-rows",
+    "You take the maximum of the row next_state and of all the rows after it, as q[next_state:] "
+    "does. The one row is q[next_state].",
+    BEST,
+    "q[next_state:].max()",
+)
+OLD_DISCOUNTED = Pitfall(
+    "discounts-the-old-value",
+    "gamma multiplies the old value as well as the future. Look at your brackets: the old value "
+    "is taken from the whole target.",
+    "gamma * future",
+    "gamma * (future - q[state, action]) + q[state, action]",
+)
+OLD_OUTSIDE = Pitfall(
+    "old-value-outside-the-brackets",
+    "The new value is just alpha x target, so the old one is forgotten. alpha multiplies the "
+    "whole gap, target - old value, and that is added to the old value.",
+    CHANGE,
+    "+= alpha * target - q[state, action]",
+)
+REWARD_DISCOUNTED = Pitfall(
+    "discounts-the-reward",
+    "gamma multiplies the reward too. The reward has just been paid, so only the future is "
+    "discounted.",
+    "reward + gamma * future",
+    "gamma * (reward + future)",
+)
+AWAY = Pitfall(
+    "moves-away-from-the-target",
+    "The value moves away from the target. Add alpha x (target - old value), in that order.",
+    "+= alpha",
+    "-= alpha",
+)
+RATES_SWAPPED = Pitfall(
+    "alpha-and-gamma-swapped",
+    "alpha and gamma have changed places. alpha comes first among the arguments, and is the share "
+    "of the gap. gamma discounts the future.",
+    "    future =",
+    "    alpha, gamma = gamma, alpha\n    future =",
+)
+TWO_STEPS = Pitfall(
+    "future-read-after-a-change",
+    "You change the entry before you read the future. When a step leads back to the same state, "
+    "that spoils the future. Work out the target first.",
+    "    future =",
+    "    q[state, action] *= 1 - alpha\n"
+    f"    q[state, action] += alpha * (reward + gamma * {BEST} * (not terminated))\n"
+    "    return\n    future =",
+)
+DECIMALS = Pitfall(
+    "rounds-the-value",
+    "You round the new value. Small corrections would then be lost, so keep every digit.",
+    CHANGE,
+    "= round(q[state, action] + alpha * (target - q[state, action]), 2)",
+)
+END_JUMPS = Pitfall(
+    "terminal-step-sets-the-reward",
+    "When the step terminates you set the value to the reward. The reward is then the target, but "
+    "it may still be luck, so move only a share alpha of the way.",
+    "    future =",
+    "    alpha = 1 if terminated else alpha\n    future =",
+)
 
 
 @dataclass(frozen=True)
@@ -130,9 +206,16 @@ class Case:
         return float(self.old + self.alpha * (target - self.old))
 
     def suspects(self) -> dict[Pitfall, float]:
-        row = self.q[self.next_state]
+        """What each mistake that belongs to this kind of step would give."""
+        if self.terminated:
+            return {
+                BOOTSTRAPS: replace(self, terminated=False).new(),
+                SKIPS_THE_END: self.old,
+                END_JUMPS: self.reward,
+            }
+        row, shrunk = self.q[self.next_state], self.q.copy()
+        shrunk[self.state, self.action] *= 1 - self.alpha
         return {
-            BOOTSTRAPS: replace(self, terminated=False).new(),
             NO_FUTURE: self.new(0),
             SAME_ACTION: self.new(row[self.action]),
             ARGMAX: self.new(int(row.argmax())),
@@ -146,48 +229,77 @@ class Case:
             ALPHA_SWAPPED: replace(self, alpha=1 - self.alpha).new(),
             ROUNDS: int(self.new()),
             NOT_IN_PLACE: self.old,
-            SKIPS_THE_END: self.old if self.terminated else self.new(),
+            MEAN: self.new(row.mean()),
+            LOWEST: self.new(row.min()),
+            SLICE: self.new(self.q[self.next_state :].max()),
+            OLD_DISCOUNTED: self.new(row.max() - self.old) + self.alpha * self.old,
+            OLD_OUTSIDE: self.new() - (1 - self.alpha) * self.old,
+            REWARD_DISCOUNTED: self.new(row.max() + self.reward) - self.alpha * self.reward,
+            AWAY: 2 * self.old - self.new(),
+            RATES_SWAPPED: replace(self, alpha=self.gamma, gamma=self.alpha).new(),
+            TWO_STEPS: self.new(shrunk[self.next_state].max()),
+            DECIMALS: float(np.round(self.new(), 2)),
         }
 
 
 def check(code: Code) -> None:
-    results = [(case, _run(code, case)) for case in _cases()]
-    found = {id(case): float(q[case.state, case.action]) for case, q in results}
-    for case, q in results:
+    with task(1):
+        _check_steps(code, _cases(terminated=False))
+    with task(2):
+        _check_steps(code, _cases(terminated=True))
+
+
+def _check_steps(code: Code, cases: list[Case]) -> None:
+    for case in cases:
+        q, entry = _run(code, case), f"q[{case.state}, {case.action}]"
         situation = (
-            f"q = {show(case.q)}\nupdate(q, state={case.state}, action={case.action}, "
+            f"q = np.array({case.q.tolist()})\nupdate(q, state={case.state}, action={case.action}, "
             f"reward={case.reward:g}, next_state={case.next_state}, terminated={case.terminated}, "
             f"alpha={case.alpha:g}, gamma={case.gamma:g})\n\n"
         )
-        entry = f"q[{case.state}, {case.action}]"
         for changed in np.argwhere(q != case.q).tolist():
             if changed != [case.state, case.action]:
                 raise Wrong(f"{situation}Only {entry} may change, but q{changed} did.")
-        if not agree(found[id(case)], case.new()):
-            # Two mistakes can give the same number here. Prefer the one that explains most cases.
-            fits = [(c.suspects(), found[id(c)]) for c, _ in results]
-            ranked = sorted(
-                case.suspects().items(), key=lambda s: -sum(agree(g[s[0]], f) for g, f in fits)
-            )
+        if not agree(found := float(q[case.state, case.action]), case.new()):
+            suspects = dict.fromkeys(_explanations(code, cases), found)
+            _run(code, case)  # so that the failing call is the last one
             future = (
                 "" if case.terminated else f" + {case.gamma:g} x {case.q[case.next_state].max():g}"
             )
             working = f"= {case.old:g} + {case.alpha:g} x ({case.reward:g}{future} - {case.old:g})"
-            expect(situation + entry, found[id(case)], case.new(), working, dict(ranked))
+            expect(situation + entry, found, case.new(), working, suspects)
 
 
-def _cases() -> list[Case]:
-    probe = Case(np.array([[2.0, 0.0], [2.0, 10.0]]), 0, 0, 1.0, 1, False, 0.5, 0.9)
-    cases, rng = [probe, replace(probe, terminated=True)], np.random.default_rng(0)
-    for number in range(60):
-        q = rng.integers(-20, 20 if number % 3 else 0, (3, 3)) / 2
-        state, action, next_state = rng.integers(3, size=3).tolist()
-        alpha, gamma = rng.choice([0.1, 0.25, 0.8, 1.0]), rng.choice([0.0, 0.6, 0.9, 1.0])
-        reward = float(rng.integers(-10, 21))
+def _explanations(code: Code, cases: list[Case]) -> list[Pitfall]:
+    """The mistakes that give the learner's number in every case. In one case, many may."""
+    left = list(cases[0].suspects())
+    for case in cases:
+        try:
+            found, gives = float(_run(code, case)[case.state, case.action]), case.suspects()
+        except Exception:
+            return []
+        left = [pitfall for pitfall in left if agree(found, gives[pitfall])]
+    return left
+
+
+def _cases(terminated: bool) -> list[Case]:
+    probe = Case(np.array([[2.0, 0.0], [2.0, 10.0]]), 0, 0, 1.0, 1, terminated, 0.5, 0.9)
+    # A step that stays put, where the entry that changes is also the best of the next row.
+    cases = [probe, replace(probe, state=1, action=1), replace(probe, reward=0.0)]
+    rng = np.random.default_rng(0)
+    for number in range(48):
+        shape = ((3, 3), (2, 4), (4, 2), (2, 1))[number % 4]
+        # Halves are easy to follow. Later come long fractions, and large and tiny values.
+        unit = (2, 1000, 0.01, 1e6)[number // 12]
+        highest = 20 if number < 12 else 9999
+        q = rng.integers(-highest, highest if number % 3 else 0, shape) / unit
+        state, next_state = rng.integers(shape[0], size=2).tolist()
+        action, reward = int(rng.integers(shape[1])), int(rng.integers(-20, 41)) / unit
+        alpha, gamma = rng.choice([0, 0.1, 0.37, 0.8, 1]), rng.choice([0, 0.6, 0.93, 1])
         cases.append(
-            Case(q, state, action, reward, next_state, number % 4 == 3, float(alpha), float(gamma))
+            Case(q, state, action, reward, next_state, terminated, float(alpha), float(gamma))
         )
-    return cases
+    return [*cases, replace(probe, q=np.zeros((2, 2))), replace(probe, q=np.full((2, 2), 3.0))]
 
 
 def _run(code: Code, case: Case) -> Floats:

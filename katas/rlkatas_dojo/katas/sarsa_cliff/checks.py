@@ -3,7 +3,13 @@ import numpy as np
 import rlkatas
 from rlkatas import Floats, Step
 from rlkatas_agents.sarsa import Sarsa
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, real, show
+from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, real, show, task
+from rlkatas_dojo.katas.gymnasium_habits import (
+    FIVE_VALUES,
+    OLD_STEP,
+    RESET_PAIR,
+    explaining_gymnasium,
+)
 from rlkatas_envs.cliff_walking import CliffWalking
 
 INTEGERS = Pitfall(
@@ -63,18 +69,82 @@ STALE_STATE = Pitfall(
     "state, action = next_state, next_action",
     "action = next_action",
 )
+STALE_ACTION = Pitfall(
+    "action-never-updated",
+    "You take the first action again, whatever choose() has said since. After each step, the next "
+    "action becomes the action.",
+    "state, action = next_state, next_action",
+    "state = next_state",
+)
+OLD_CHOICE = Pitfall(
+    "chooses-for-the-old-state",
+    "You choose the next action for the state that you have just left. Give choose() the next "
+    "state.",
+    "choose(next_state)",
+    "choose(state)",
+)
+ONE_STEP = Pitfall(
+    "stops-after-one-step",
+    "You leave after the first step, although the episode goes on. Look at the indentation of "
+    "`return`, and at the loop's condition.",
+    "if terminated or truncated:",
+    "if True:",
+)
+FROZEN = Pitfall(
+    "future-from-an-old-copy",
+    "The future comes from the table as it was when the episode began. Read q itself, so that "
+    "each step gains from the updates before it.",
+    "if terminated else q[",
+    "if terminated else vars(env).setdefault('copy', q.copy())[",
+)
+NO_DISCOUNT = Pitfall(
+    "no-discount",
+    "The future counts in full. Multiply it by gamma.",
+    "gamma * future",
+    "future",
+)
+OLD_SHARE = Pitfall(
+    "leaves-out-the-old-value",
+    "You add alpha x target without taking away the old value's share. Move by alpha x (target - "
+    "old value).",
+    "future - q[state, action]",
+    "future",
+)
+LAST_REWARD = Pitfall(
+    "keeps-only-the-last-reward",
+    "The total is only the last step's reward. Add each reward to it: += and not =.",
+    "total += reward",
+    "total = reward",
+)
 
 CLIFF = CliffWalking()
+# The start, the first choice, the step limit and the stride of each.
+WALKS = (
+    (26, 0, 2, 1),  # a stroll
+    (34, 1, 3, 1),  # to the goal
+    (36, 0, 1, 1),  # a single step
+    (35, 2, 1, 1),  # the goal at the limit
+    (25, 2, 2, 1),  # a fall
+    (14, 3, 3, 1),
+    (14, 0, 9, 1),  # round in circles, so that earlier updates matter
+    (12, 0, 4, 0),  # against the edge, where the next entry is the one that changes
+    (11, 2, 9, 0),  # straight down to the goal
+    (25, 2, 260, 1),  # a fall, and a long way on
+)
 
 
-class Script:
-    """The cliff from a chosen start, with a `choose` that never gives one answer twice running."""
+class Simulator:
+    """The cliff from a chosen start. Its `choose` goes round the actions, `stride` at a time."""
 
     n_states, n_actions = CLIFF.n_states, len(CLIFF.actions)
 
-    def __init__(self, start: int, first_choice: int, max_steps: int) -> None:
-        self.states, self.choice, self.max_steps = [start], first_choice - 1, max_steps
+    def __init__(
+        self, q: Floats, start: int, first_choice: int, max_steps: int, stride: int = 1
+    ) -> None:
+        self.states, self.choice, self.max_steps = [start], first_choice - stride, max_steps
+        self.q, self.stride = q, stride
         self.offered: list[list[int]] = [[]]  # by choose(), before each step
+        self.tables: list[Floats] = []  # q as it was at each step
         self.taken: list[int] = []
         self.steps: list[Step] = []
 
@@ -87,19 +157,25 @@ class Script:
 
     def choose(self, state: int) -> int:
         if state != (now := self.states[-1]):
-            raise Wrong(f"{CLIFF.render(now)}\n\nThe state is {now}, but choose() got {state}.")
-        self.choice = (self.choice + 1) % self.n_actions
+            raise Wrong(
+                f"{CLIFF.render(now)}\n\nThe state is {now}, but choose() got {state}.",
+                OLD_CHOICE if self.states[-2:-1] == [state] and not self.offered[-1] else None,
+            )
+        self.choice = (self.choice + self.stride) % self.n_actions
         self.offered[-1].append(self.choice)
         return self.choice
 
     def step(self, action: int) -> Step:
         if self.over:
-            raise Wrong(f"You called env.step() again after {self.steps[-1]}.", WALKS_ON)
+            habit = f"\n{OLD_STEP}" if self.steps[-1].truncated else ""
+            raise Wrong(f"You called env.step() again after {self.steps[-1]}.{habit}", WALKS_ON)
         if action not in self.offered[-1]:
             raise Wrong(
-                f"You took the action {action}, which choose() did not give for this state."
+                f"You took the action {action}, which choose() did not give for this state.",
+                STALE_ACTION if self.taken == [action] else None,
             )
         [(_, after, reward, ended)] = CLIFF.outcomes(self.states[-1], action)
+        self.tables.append(self.q.copy())
         self.taken.append(action)
         self.states.append(after)
         self.offered.append([])
@@ -110,76 +186,92 @@ class Script:
 
 
 def check(code: Code) -> None:
-    for shape in ((2, 3), (48, 4)):
-        q = code.make_table(*shape)
-        if not isinstance(q, np.ndarray) or q.shape != shape or q.any():
-            raise Wrong(
-                f"{code.last_call} must be a numpy array of zeros of shape {shape}, not {show(q)}."
-            )
-        q[1, 2] = 1.5
-        expect(
-            f"q = {code.last_call}\nq[1, 2] = 1.5\n\nq[1, 2]",
-            float(q[1, 2]),
-            1.5,
-            "",
-            {INTEGERS: 1},
+    with task(1):
+        for shape in ((2, 3), (2, 3), (48, 4), (5, 5)):
+            _check_table(code, shape)
+    with task(2), explaining_gymnasium(RESET_PAIR, FIVE_VALUES):
+        rng = np.random.default_rng(0)
+        for number, walk in enumerate(WALKS):
+            q = rng.permuted(np.tile([-8.0, -3.0, 2.0, 10.0], (48, 1)), axis=1)
+            q[:, (walk[1] + 2) % 4] = 20  # the best is neither the first choice nor the second
+            q -= rng.integers(30_000, size=q.shape) / 1000 * (number > 5)
+            alpha, gamma = ((0.4, 0.9), (0.25, 1.0), (0.8, 0.5))[number % 3]
+            _check_episode(code, Simulator(q, *walk), alpha, gamma)
+
+
+def _check_table(code: Code, shape: tuple[int, int]) -> None:
+    q = code.make_table(*shape)
+    if not isinstance(q, np.ndarray) or q.shape != shape or q.any():
+        raise Wrong(
+            f"{code.last_call} must be a new numpy array of zeros of shape {shape}, not {show(q)}."
         )
-    rng = np.random.default_rng(0)
-    # A stroll, a walk to the goal, a single step, the goal at the limit, a fall, and a long way.
-    walks = ((26, 0, 2), (34, 1, 3), (36, 0, 1), (35, 2, 1), (25, 2, 2), (14, 3, 3))
-    for number, (start, first_choice, limit) in enumerate(walks):
-        q = rng.permuted(np.tile([-8.0, -3.0, 2.0, 10.0], (48, 1)), axis=1)
-        q[:, (first_choice + 2) % 4] = 20  # the best is neither the first choice nor the second
-        alpha, gamma = ((0.5, 0.9), (0.25, 1.0), (0.8, 0.5))[number % 3]
-        _check_episode(code, Script(start, first_choice, limit), q, alpha, gamma)
+    for value in (1.5, -0.123456):
+        q[1, 2] = value
+        situation = f"q = {code.last_call}\nq[1, 2] = {value}\n\nq[1, 2]"
+        expect(situation, float(q[1, 2]), value, "", {INTEGERS: 1})
 
 
-def _check_episode(code: Code, script: Script, before: Floats, alpha: float, gamma: float) -> None:
-    q = before.copy()
-    total = code.sarsa_episode(script, q, script.choose, alpha, gamma)
-    if not script.over:
-        raise Wrong(f"You stopped after {len(script.steps)} steps, before the episode was over.")
-    visited = [list(pair) for pair in zip(script.states, script.taken, strict=False)]
-    for entry in np.argwhere(q != before).tolist():
-        if entry not in visited:
-            stale = (
-                STALE_STATE if entry[0] == script.states[0] and entry[1] in script.taken else None
-            )
-            raise Wrong(
-                f"q{entry} changed, but the (state, action) pairs taken were {visited}.", stale
-            )
-    last_offers = script.offered[-1] or [(script.choice + 1) % 4]
-    for turn, (after, reward, ended, cut) in enumerate(script.steps):
-        state, action = script.states[turn], script.taken[turn]
-        next_action = [*script.taken, last_offers[-1]][turn + 1]
-        old, row = before[state, action], before[after]
-
-        def learned(future: float, old: float = old, reward: float = reward) -> float:
-            return old + alpha * (reward + gamma * future - old)
-
-        suspects = {SKIPS_THE_END: old} if ended or cut else {}
-        if ended:
-            suspects[BOOTSTRAPS] = learned(row[last_offers[0]])
-        else:
-            suspects |= {LIMIT_AS_END: learned(0)} if cut else {}
-            if unused := [a for a in script.offered[turn + 1] if a != next_action]:
-                suspects[DRAWS_TWICE] = learned(row[unused[0]])
-            suspects |= {SAME_ACTION: learned(row[action]), USES_MAX: learned(row.max())}
-        then = (
-            "and terminated" if ended else f"{'was truncated, ' * cut}and chose {next_action} next"
-        )
-        situation = (
-            f"{CLIFF.render(state)}\n\nIn state {state} the walker took action {action}, got "
-            f"{reward:g}, reached state {after},\n{then}. q[{after}] was "
-            f"{show(row)}.\n\nq[{state}, {action}]"
-        )
-        future = "" if ended else f" + {gamma:g} x {row[next_action]:g}"
-        working = f"= {old:g} + {alpha:g} x ({reward:g}{future} - {old:g})"
-        right = learned(0 if ended else row[next_action])
-        expect(situation, float(q[state, action]), right, working, suspects)
-    rewards = [step.reward for step in script.steps]
+def _check_episode(code: Code, env: Simulator, alpha: float, gamma: float) -> None:
+    start = env.q.copy()
+    total = code.sarsa_episode(env, env.q, env.choose, alpha, gamma)
+    if not env.over:
+        early = ONE_STEP if len(env.steps) == 1 else None
+        raise Wrong(f"You stopped after step {len(env.steps)}, before the episode was over.", early)
+    tables = [start, *env.tables[1:], env.q]
+    for turn in range(len(env.steps)):
+        _check_update(env, turn, tables, alpha, gamma)
+    rewards = [step.reward for step in env.steps]
     total = real(total, "What sarsa_episode() returns")
-    expect("The total reward", total, sum(rewards), f"the sum of {show(rewards)}")
+    working = f"the sum of {show(rewards)}"
+    expect("The total reward", total, sum(rewards), working, {LAST_REWARD: rewards[-1]})
+
+
+def _check_update(
+    env: Simulator, turn: int, tables: list[Floats], alpha: float, gamma: float
+) -> None:
+    """Compare the table before one step with the table before the next."""
+    before, q, state, action = tables[turn], tables[turn + 1], env.states[turn], env.taken[turn]
+    next_state, reward, terminated, truncated = env.steps[turn]
+    for entry in np.argwhere(q != before).tolist():
+        if entry != [state, action]:
+            raise Wrong(
+                f"Step {turn + 1} took action {action} in state {state}, but q{entry} changed.",
+                STALE_STATE if entry == [env.states[0], action] else None,
+            )
+    offers = env.offered[turn + 1] or [(env.choice + 1) % 4]
+    next_action = [*env.taken, offers[-1]][turn + 1]
+    old, row, found = before[state, action], before[next_state], float(q[state, action])
+
+    def learned(future: float) -> float:
+        return float(old + alpha * (reward + gamma * future - old))
+
+    right = learned(0 if terminated else row[next_action])
+    if agree(found, right):
+        return
+    suspects = {SKIPS_THE_END: old} if turn and (terminated or truncated) else {}
+    if terminated:
+        suspects[BOOTSTRAPS] = learned(row[offers[0]])
+    else:
+        suspects |= {LIMIT_AS_END: learned(0)} if truncated else {}
+        if unused := [offer for offer in offers if offer != next_action]:
+            suspects[DRAWS_TWICE] = learned(row[unused[0]])
+        suspects |= {
+            SAME_ACTION: learned(row[action]),
+            USES_MAX: learned(row.max()),
+            FROZEN: learned(tables[0][next_state, next_action]),
+            NO_DISCOUNT: learned(row[next_action] / gamma),
+            OLD_SHARE: right + alpha * old,
+        }
+    then = f"{'was truncated, ' * truncated}and chose {next_action} next"
+    situation = (
+        f"{CLIFF.render(state)}\n\nAt step {turn + 1}, in state {state}, the walker took action "
+        f"{action}, got {reward:g}, reached state {next_state},\n"
+        f"{'and terminated' if terminated else then}. q[{next_state}] was {show(row)}.\n\n"
+        f"q[{state}, {action}] after that step"
+    )
+    future = "" if terminated else f" + {gamma:g} x {row[next_action]:g}"
+    working = f"= {old:g} + {alpha:g} x ({reward:g}{future} - {old:g})"
+    expect(situation, found, right, working, suspects)
 
 
 def pay_off(code: Code) -> rlkatas.Training:
@@ -190,7 +282,7 @@ def pay_off(code: Code) -> rlkatas.Training:
             self, state: int, action: int, reward: float, next_state: int, terminated: bool
         ) -> None:
             self.next_action = self.exploration.choose(next_state, self.q[next_state])
-            script = Script(state, action, max_steps=1)
+            script = Simulator(self.q, state, action, max_steps=1)
             script.offered[0].append(action)
 
             def choose(_: int) -> int:

@@ -1,13 +1,15 @@
 import inspect
 import warnings
+from contextlib import suppress
+from itertools import product
 
 import numpy as np
 
 import rlkatas
-from rlkatas import Table
+from rlkatas import Outcome, Table
 from rlkatas.authoring import Registry
 from rlkatas.planning import reachable
-from rlkatas_dojo import Code, Pitfall, Wrong
+from rlkatas_dojo import Code, Pitfall, Wrong, task
 
 LEAP = "[self.land(1 - self.splash, state + 3), self.land(self.splash, 0)]"
 
@@ -56,6 +58,20 @@ ENDLESS = Pitfall(
     "pad >= last",
     "False",
 )
+BARE = Pitfall(
+    "outcome-not-in-a-list",
+    "outcomes() gives a list, even when only one thing can happen. Put square brackets round the "
+    "Outcome.",
+    "[self.land(1.0, state + 1)]",
+    "self.land(1.0, state + 1)",
+)
+EMPTY_ROW = Pitfall(
+    "state-without-outcomes",
+    "Every state needs outcomes for every action, even one in which the game is over. There, give "
+    "[Outcome(1.0, state, 0.0, True)].",
+    "        if action == 0:",
+    "        if state == self.n_states - 1:\n            return []\n        if action == 0:",
+)
 
 BY_RULE = {
     "probabilities": BAD_SUM,
@@ -68,9 +84,17 @@ FEWEST, MOST = 6, 2000
 
 
 def check(code: Code) -> None:
-    if code.defines("rlkatas_environments"):
-        code.rlkatas_environments()  # a crash here is shown with the learner's own lines
-    registry, name = _load(code)
+    with task(1):
+        if code.defines("rlkatas_environments"):
+            code.rlkatas_environments()  # a crash here is shown with the learner's own lines
+        registry, name = _load(code)
+    with task(2):
+        _check_rules(registry, name)
+    with task(3):
+        _check_that_it_is_a_game(rlkatas.build_table(name, plugins=registry))
+
+
+def _check_rules(registry: Registry, name: str) -> None:
     try:
         env = rlkatas.make(name, plugins=registry)
         # First as plain calls, for the same reason.
@@ -81,10 +105,19 @@ def check(code: Code) -> None:
             raise
         raise Wrong(str(error)) from None
     for failure in rlkatas.check(f"environment/{name}", plugins=registry).failures:
-        raise Wrong(str(failure), BY_RULE.get(failure.rule))
-    if not inspect.signature(type(env)).parameters:
-        raise Wrong(f"{name} has no parameter. Give its constructor one with a type and a default.")
-    _check_that_it_is_a_game(rlkatas.build_table(name, plugins=registry))
+        raise Wrong(str(failure), _misshapen(env) or BY_RULE.get(failure.rule))
+
+
+def _misshapen(env: rlkatas.Environment) -> Pitfall | None:
+    """The mistake in the first row that is no list of outcomes."""
+    with suppress(Exception):  # the failure that was found says more than a crash here would
+        for state, action in product(range(min(env.n_states, MOST)), range(len(env.actions))):
+            row: object = env.outcomes(state, action)
+            if isinstance(row, Outcome):
+                return BARE
+            if row == []:
+                return EMPTY_ROW
+    return None
 
 
 def _load(code: Code) -> tuple[Registry, str]:
@@ -103,6 +136,8 @@ def _load(code: Code) -> tuple[Registry, str]:
 
 
 def _check_that_it_is_a_game(table: Table) -> None:
+    if not inspect.signature(type(table.rules)).parameters:
+        raise Wrong("Your game has no parameter. Give its constructor one with a default.")
     states = np.flatnonzero(reachable(table)).tolist()
     if not FEWEST <= len(states) <= MOST:
         raise Wrong(f"Play can reach {len(states):,} states. Make it from {FEWEST} to {MOST:,}.")

@@ -3,7 +3,8 @@ from itertools import product
 
 import rlkatas
 from rlkatas import Outcome
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, whole
+from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, task, whole
+from rlkatas_dojo.katas.gymnasium_habits import three_values
 from rlkatas_dojo.katas.rules import first_difference, with_rules
 from rlkatas_envs.taxi import Taxi
 from rlkatas_envs.taxi_map import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, PLACES, WEST
@@ -17,14 +18,14 @@ UPSIDE_DOWN = Pitfall(
 OFF_THE_MAP = Pitfall(
     "drives-off-the-map",
     "The taxi leaves the town. At the edge it stays where it is.",
-    "min(max(row, 0), 4)",
-    "row",
+    "min(max(row, 0), 4), min(max(column, 0), 4)",
+    "row, column",
 )
 THROUGH_WALLS = Pitfall(
     "drives-through-walls",
-    "The taxi drives east through a wall. It should stay where it is.",
-    " and (row, column) not in WALLS",
-    "",
+    "The taxi drives through the walls. It should stay where it is.",
+    "not in WALLS",
+    "not in ()",
 )
 ONE_WAY_WALLS = Pitfall(
     "walls-from-one-side",
@@ -70,33 +71,72 @@ EMPTY_DROP = Pitfall(
     " and passenger == ABOARD",
     "",
 )
+WALLS_ALL_ROUND = Pitfall(
+    "walls-block-north-or-south",
+    "A wall stops the taxi going north or south. Walls stand only between columns, so they matter "
+    "only to east and west.",
+    "if action in (SOUTH, NORTH):",
+    "if action in (SOUTH, NORTH) and (row, column) not in WALLS:",
+)
+FREE_PICKUP = Pitfall(
+    "pickup-does-not-cost-1",
+    "The pickup itself is right, but its reward is not. A legal pickup costs 1, as a move does.",
+    "ABOARD, destination), -1",
+    "ABOARD, destination), 0",
+)
+EARLY_END = Pitfall(
+    "any-drop-off-terminates",
+    "A drop-off at another place ends your episode. Only a delivery to the destination does.",
+    "-1, arrived",
+    "-1, True",
+)
+EDGE_AT_5 = Pitfall(
+    "edge-one-too-far",
+    "The taxi goes one cell too far south and east. There are 5 rows and 5 columns, so the last "
+    "of each is number 4.",
+    ", 0), 4)",
+    ", 0), 5)",
+)
+OPEN_WESTWARD = Pitfall(
+    "no-walls-going-west",
+    "The walls stop the taxi going east, but never going west. Going west, look up the cell that "
+    "it is going to.",
+    " and (row, column - 1) not in WALLS",
+    "",
+)
 
 TAXI = Taxi()
+BESIDE_A_WALL = {(0, 1), (1, 1), (3, 0), (4, 0), (3, 2), (4, 2)}
 
 
 def check(code: Code) -> None:
-    for action, row, column in product(range(PICKUP), (2, 0, 1, 3, 4), range(5)):
-        state, (down, right) = TAXI.encode(row, column, 0, 1), MOVES[action]
-        cell = items(code.move(row, column, action), code.last_call, 2)
-        found = tuple(whole(part, f"Each part of {code.last_call}") for part in cell)
-        onward = (row + down, column + right)
-        suspects: dict[Pitfall, object] = {}
-        if not all(0 <= part < 5 for part in onward):
-            suspects[OFF_THE_MAP] = onward
-        elif down and row == 2:
-            suspects[UPSIDE_DOWN] = (row - down, column)
-        elif action == EAST:
-            suspects[THROUGH_WALLS] = onward
-        elif action == WEST and row != 2 and found in (onward, (row, column)):
-            suspects[ONE_WAY_WALLS] = found
-        situation = f"{TAXI.render(state)}\n\n{code.last_call}, which is {TAXI.actions[action]}"
-        expect(situation, found, TAXI.decode(TAXI.drive(state, action))[:2], "", suspects)
-    if wrong := first_difference(TAXI, partial(_outcome, code)):
-        _explain(wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
+    with task(1):
+        for action, row, column in product(range(PICKUP), (2, 0, 1, 3, 4), range(5)):
+            state, (down, right) = TAXI.encode(row, column, 0, 1), MOVES[action]
+            cell = items(code.move(row, column, action), code.last_call, 2)
+            found = tuple(whole(part, f"Each part of {code.last_call}") for part in cell)
+            onward = (row + down, column + right)
+            suspects: dict[Pitfall, object] = {}
+            if not all(0 <= part < 5 for part in onward):
+                suspects = {OFF_THE_MAP: onward, EDGE_AT_5: onward}
+            elif down and row == 2:
+                suspects[UPSIDE_DOWN] = (row - down, column)
+            elif down and {(row, column), onward} & BESIDE_A_WALL:
+                suspects[WALLS_ALL_ROUND] = (row, column)
+            elif action == EAST:
+                suspects[THROUGH_WALLS] = onward
+            elif action == WEST and row != 2 and found in (onward, (row, column)):
+                suspects = {ONE_WAY_WALLS: found, OPEN_WESTWARD: onward, THROUGH_WALLS: onward}
+            situation = f"{TAXI.render(state)}\n\n{code.last_call}, which is {TAXI.actions[action]}"
+            expect(situation, found, TAXI.decode(TAXI.drive(state, action))[:2], "", suspects)
+    with task(2):
+        if wrong := first_difference(TAXI, partial(_outcome, code)):
+            _outcome(code, wrong.state, wrong.action)  # so that the failing call is the last one
+            _explain(wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
 
 
 def _outcome(code: Code, state: int, action: int) -> Outcome:
-    after, reward, ended = items(code.step(TAXI.decode(state), action), "What step() returns", 3)
+    after, reward, ended = three_values(code.step(TAXI.decode(state), action))
     parts = [whole(part, "Each part of a situation") for part in items(after, "A situation", 4)]
     if not all(0 <= part < size for part, size in zip(parts, (5, 5, 5, 4), strict=True)):
         raise Wrong(f"{code.last_call} gives {tuple(parts)}, which is not a possible situation.")
@@ -111,14 +151,21 @@ def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None
     suspects: dict[Pitfall, object] = {}
     if action == PICKUP and expected.reward == -10:
         suspects[EMPTY_PICKUP] = ((row, column, ABOARD, destination), -1, False)
-    if action == DROP_OFF and before[2] != ABOARD and (row, column) in PLACES:
+    if action == PICKUP and expected.reward == -1:
+        suspects[FREE_PICKUP] = (right[0], yours[1], False)
+    if (
+        action == DROP_OFF
+        and before[2] != ABOARD
+        and (row, column) in PLACES
+        and yours[1] in (-1, 20)
+    ):
         suspects[EMPTY_DROP] = yours
     if action == DROP_OFF and expected.reward != -10:
         suspects[STAYS_ABOARD] = (before, *right[1:])
         if expected.terminated:
             suspects |= {NINETEEN: (right[0], 19, True), NEVER_ENDS: (right[0], 20, False)}
         else:
-            suspects[EARLY_DROP] = (before, -10, False)
+            suspects |= {EARLY_DROP: (before, -10, False), EARLY_END: (right[0], -1, True)}
     situation = f"{TAXI.render(state)}\n\nstep({before}, {action}), which is {TAXI.actions[action]}"
     expect(situation, yours, right, "", suspects)
 
