@@ -1,5 +1,6 @@
 """Check calls that return numbers or change arrays in place, against a kata's solution."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import copy
@@ -157,7 +158,7 @@ def _difference(call: Call, found: Effects, right: Effects) -> str:
     yours, wanted, before = found[name], right[name], call.arguments.get(name)
     note = call.working
     if isinstance(before, dict):
-        name, note = f"{name}, with each key and its value written as one row", ""
+        name, note = f"{name}, with each key and its value as one row, and True as 1", ""
     elif before is not None and yours.shape == wanted.shape:
         index = tuple(np.argwhere(~close(yours, wanted))[0].tolist())
         name, yours, wanted = f"{name}{list(index)}", yours[index], wanted[index]
@@ -165,6 +166,7 @@ def _difference(call: Call, found: Effects, right: Effects) -> str:
             note = "It must stay as it was."
         elif yours == old:
             note += "\nYours is as it was before the call."
+    note = re.sub(r"(?<=[-+x] )(-[\d.]*\d)", r"(\1)", note)  # 3 - (-2), not 3 - -2
     lines = [name, f"  expected {show(wanted)}", f"  found    {show(yours)}"]
     return "\n\n".join([str(call), "\n".join(lines), note]).strip("\n")
 

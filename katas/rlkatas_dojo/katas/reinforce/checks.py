@@ -65,14 +65,18 @@ MOVING = Pitfall(
 )
 
 MARKER = Marker(__file__)
-GAMMAS = (0.9, 0.7, 0.85, 1.0, 0.35)
+GAMMAS = (0.9, 0.7, 0.85, 1.0, 0.35, 0.0)
 EPISODES, ALPHA = 800, 0.001
 
 
 def check(code: Code) -> None:
     rng = np.random.default_rng(25)
     rows = [(numbers(rng, width) / 4).round(2) for width in (3, 2, 5, 4)]
-    rows += [(rows[0] + 1234).round(2), (rows[2] - 987).round(2), np.array([-1903.1, 1871.4, 1870.2])]
+    rows += [
+        (rows[0] + 1234).round(2),
+        (rows[2] - 987).round(2),
+        np.array([-1903.1, 1871.4, 1870.2]),
+    ]
     with task(1):
         calls = []
         for row in rows:
@@ -100,8 +104,10 @@ def check(code: Code) -> None:
 
 
 def _returns(rng: np.random.Generator) -> Iterator[Call]:
-    for length, gamma in zip((3, 1, 5, 4, 7, 3), (*GAMMAS, 0.0), strict=True):
+    for length, gamma in zip((3, 1, 5, 4, 7, 3), GAMMAS, strict=True):
         rewards = numbers(rng, length).tolist()
+        if length > 3:
+            rewards[length // 4] = rewards[-1 - length % 2] = 0.0
         terms = [f"{gamma:g}**{k} x {reward:g}" for k, reward in enumerate(rewards)]
         working = f"The first is {' + '.join(terms)}."
         yield Call("returns_to_go", {"rewards": rewards, "gamma": gamma}, working, True)
@@ -114,10 +120,13 @@ def _episodes(rng: np.random.Generator) -> Iterator[Call]:
         ([0, 2, 1], [1, 1, 0]),
         ([1, 0, 1], [0, 2, 1]),
         ([2, 2, 0, 2, 1, 0], [1, 1, 0, 3, 2, 0]),
+        ([0, 1], [3, 2]),
     )
     for (states, actions), gamma, alpha in zip(walks, GAMMAS, cycle((0.3, 0.65, 0.15))):
         theta, baseline = (numbers(rng, 3, 4) / 4).round(2), numbers(rng, 3)
         rewards = numbers(rng, len(states)).tolist()
+        if len(states) > 3:
+            rewards[2] = rewards[-1] = 0.0
         returns = MARKER.solution.returns_to_go(rewards, gamma)
         lines = [
             f"  step {t} adds to row {state}: {alpha:g} x {gamma:g}**{t} x "

@@ -106,7 +106,7 @@ def _errors(rng: np.random.Generator) -> Iterator[Call]:
 
 def _marks(rng: np.random.Generator) -> Iterator[Call]:
     for (replacing, (lam, gamma)), state in zip(product((False, True), RATES), cycle((1, 0, 3))):
-        traces = (abs(numbers(rng, 4)) / 4).round(3)
+        traces = abs(numbers(rng, 4))
         then = "is set to 1" if replacing else "gains 1"
         working = f"Each trace is multiplied by {gamma:g} x {lam:g}. Then traces[{state}] {then}."
         arguments = {
