@@ -152,6 +152,13 @@ def test_a_slip_made_twice_is_found_and_a_harmless_third_is_not_named(kata, save
     assert re.findall(r"line (\d):", verdict.message) == ["3", "4"]
 
 
+def test_an_edit_that_fails_a_later_task_is_offered_with_a_doubt(kata, saved):
+    for rest, doubts in ((TOP, False), ("def top(values, env): return 7", True)):
+        source = DOUBLE.replace("2", "3") + rest
+        verdict = locate(kata, saved(source), in_cells(kata, source))
+        assert verdict.line == 2 and ("may lie elsewhere" in verdict.message) == doubts
+
+
 def test_an_edit_that_mends_only_the_first_case_points_at_nothing(kata, saved):
     source = "def double(x):\n    return 4"
     verdict = in_cells(kata, source)

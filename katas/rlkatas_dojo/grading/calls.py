@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def as_code(value: Any) -> str:
     raise ValueError(f"No short piece of code makes this {type(value).__name__}.")
 
 
-@dataclass(slots=True)
+@dataclass
 class Call:
     """`arguments` are as they were before the call, which may change them."""
 
@@ -47,7 +48,8 @@ class Call:
     arguments: list[Any]
     keywords: dict[str, Any]
 
-    def __str__(self) -> str:
+    @cached_property
+    def text(self) -> str:
         parts = [_text(value, "") for value in self.arguments]
         if not all(parts):  # checks ask for every call's text, and looking up names is slow
             parts = [part or name for part, (name, _) in zip(parts, self._named(), strict=True)]

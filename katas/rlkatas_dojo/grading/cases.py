@@ -1,6 +1,7 @@
 """Other ways to run a kata's `check`, which is written to stop at the first failure."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -69,7 +70,7 @@ def survey(checks: Checks, code: Code, task: int | None) -> dict[Place, Failure]
 
 
 def from_task(checks: Checks, task: int) -> Callable[[Code], object]:
-    """`check` without the tasks before this one. It breaks if it needs what they set up."""
+    """`check` without the tasks before this one. It may break for lack of what they found."""
     return _rewritten(dict(checks), _SkipTasks(task))
 
 
@@ -113,6 +114,13 @@ def _as_case(body: list[ast.stmt], line: int) -> ast.stmt:
 class _SkipTasks(ast.NodeTransformer):
     before: int
 
-    def visit_With(self, node: ast.With) -> ast.stmt:
-        earlier = [f"task({number})" for number in range(self.before)]
-        return ast.Pass() if ast.unparse(node.items[0]) in earlier else node
+    def visit_With(self, node: ast.With) -> ast.stmt | list[ast.stmt]:
+        if ast.unparse(node.items[0]) not in [f"task({number})" for number in range(self.before)]:
+            return node
+        setting_up = [
+            statement
+            for statement in node.body
+            if isinstance(statement, ast.Assign)
+            and not re.search(r"\bcode\b", ast.unparse(statement))
+        ]
+        return setting_up or ast.Pass()

@@ -68,7 +68,7 @@ class Code:
     @property
     def last_call(self) -> str:
         """As in "encode(1, 2, 3, 0)"."""
-        return str(self._call or "")
+        return self._call.text if self._call else ""
 
     def _owns(self, filename: str) -> bool:
         """Whether the learner wrote this file, or this cell."""

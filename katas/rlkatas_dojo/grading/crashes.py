@@ -72,7 +72,7 @@ def _own_lines(frames: traceback.StackSummary, code: Code) -> str:
     own = [frame for frame in frames if code._owns(frame.filename)]
     return "\n".join(
         f"  {Path(frame.filename).name if code._is_file else 'your cell'}, line {frame.lineno}, "
-        f"in {frame.name}\n    {frame.line}"
+        f"in {frame.name}\n    {frame.line}".rstrip()
         for frame in own[-MOST_FRAMES:]
     )
 

@@ -19,16 +19,22 @@ def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
         replace(kata, seconds=SECONDS), [("locate", path)], failing=verdict.task, grace=0
     )
     finds = [answer for answer in answers if "places" in answer]
+    finds = [find for find in finds if find["holds"]] or finds
+    finds = [find for find in finds if find["edits"] == 1] or finds[:1]
     places = {line: expression for find in finds for line, expression in find["places"]}
     if not 0 < len(places) <= MOST_LINES:
         return verdict
     goal = f"task {verdict.task}" if verdict.task else "the checks"
     if (repeats := finds[0]["edits"]) > 1:
-        advice = f"Look here. The same small change, made {repeats} times, gets past {goal}:"
+        advice = f"The same small change, made {repeats} times, gets past {goal}."
     elif len(places) == 1:
-        advice = f"Look at line {next(iter(places))}. One small change there gets past {goal}:"
+        advice = f"One small change to this line gets past {goal}."
     else:
-        advice = f"One small change to any of these lines gets past {goal}. One may be the mistake:"
+        advice = f"One small change to any of these lines gets past {goal}."
+    if not finds[0]["holds"]:
+        advice += " It may not be enough for the later tasks, and the mistake may lie elsewhere."
+    elif repeats == 1 and len(places) > 1:
+        advice += " The likeliest is first."
     rows = [f"  line {line}: {_short(expression)}" for line, expression in places.items()]
     message = "\n".join([verdict.message, "", advice, *rows])
     return replace(verdict, message=message, line=next(iter(places)))

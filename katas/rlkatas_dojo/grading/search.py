@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlkatas_dojo.grading import repeats, tasks
 from rlkatas_dojo.grading.cases import Checks, from_task
@@ -19,6 +19,7 @@ from rlkatas_dojo.grading.code import Code
 from rlkatas_dojo.grading.edits import Edit, candidates
 from rlkatas_dojo.grading.patience import Stalled
 from rlkatas_dojo.grading.scratch import Scratch, quietly
+from rlkatas_dojo.grading.verdicts import Unwritten
 
 SECONDS, WALL_SECONDS = 2.0, 4.0  # on the processor, and by the clock of a busy machine
 AFTER_A_FIND = 0.4  # to learn whether an edit to another line would do as well
@@ -27,8 +28,15 @@ HASTY, PATIENT = 0.02, 0.5  # seconds for one loop: at first, and when there is 
 Check = Callable[[Code], object]
 
 
-def repairs(checks: Checks, file: Path, task: int | None) -> Iterator[list[Edit]]:
-    """Edits after which this task and all before it pass: one for each line, or one group."""
+class Repair(NamedTuple):
+    """It `holds` if the later tasks pass too, as far as they are written."""
+
+    edits: list[Edit]
+    holds: bool
+
+
+def repairs(checks: Checks, file: Path, task: int | None) -> Iterator[Repair]:
+    """Edits after which this task and all before it pass."""
     source, home = decode_source(file.read_bytes()), Path.cwd()
     sys.path.append(str(file.parent))
     with Scratch() as scratch, quietly():
@@ -57,7 +65,7 @@ class _Trials:
         return self.error(check, self.scratch.code(source, patience))
 
 
-def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[list[Edit]]:
+def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[Repair]:
     whole: Check = checks["check"]
     deadline, latest = time.process_time() + SECONDS, time.monotonic() + WALL_SECONDS
 
@@ -89,7 +97,12 @@ def _search(trials: _Trials, checks: Checks, source: str) -> Iterator[list[Edit]
         if isinstance(error, Stalled) and patience == HASTY:
             queue.append((group, PATIENT))
         elif error is None and passes(repeats.applied(group)):
-            yield repeats.needed(group, passes)
+            needed = repeats.needed(group, passes)
+            yield Repair(needed, holds=False)  # at once, as the later tasks may take long
+            later = _Trials(trials.scratch, None).run(whole, repeats.applied(needed), PATIENT)
+            if not isinstance(later, NotImplementedError | Unwritten | None):
+                continue  # it may only hide the mistake from this task
+            yield Repair(needed, holds=True)
             if len(group) > 1:
                 return
             found.add(group[0].line)

@@ -71,9 +71,9 @@ def _locate(lines: TextIO, checks: Checks, file: Path, task: int | None) -> Verd
     """Report each find at once, since the next edit may bring this process down."""
     from rlkatas_dojo.grading.search import repairs
 
-    for group in repairs(checks, file, task):
+    for group, holds in repairs(checks, file, task):
         places = sorted({edit.line: edit.expression for edit in group}.items())
-        _answer(lines, {"places": places, "edits": len(group)})
+        _answer(lines, {"places": places, "edits": len(group), "holds": holds})
     return Verdict("wrong")
 
 
