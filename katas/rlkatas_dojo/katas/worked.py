@@ -121,4 +121,6 @@ def _paired(found: Any, right: Any, what: str, label: str) -> Iterator[tuple[str
         found, keys = items(found, what, len(right)), list(range(len(right)))
     for key in keys:
         inside = f"Entry {key} of {what.replace('What', 'what').replace('Entry', 'entry')}"
+        if found[key] is None:  # not for want of a `return`, as real() would suggest
+            raise Wrong(f"{inside} must not be None.")
         yield from _paired(found[key], right[key], inside, f"{label}[{key}]")

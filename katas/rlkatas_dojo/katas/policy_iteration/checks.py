@@ -102,11 +102,14 @@ def check(code: Code) -> None:
             ([2.7, 2.7, 2.7], 1), ([-1.4, -3.0, -1.4], 0), ([0.3, 0.3000001, 0.1], 0),
             ([0.300004, 0.3, 0.1], 1), ([640.2, 640.2001], 0), ([1.9, -0.5, 1.9], 1),
         ):  # fmt: skip
-            _check_improve(code, [[[(1.0, 0, r, True)] for r in rewards]], [present], [0.0], 0.9)
+            table = [[[(1.0, 0, r + extra, True)] for r in rewards] for extra in (0, 5)]
+            _check_improve(code, table, [present, present], [0.0, 0.0], 0.9)
     with task(3):
         for length, gamma in ((3, 0.9), (5, 0.3), (14, 0.95)):
             _check_rounds(code, _corridor(length), [0] * length, gamma)
         _check_rounds(code, _corridor(3), [1, 1, 1], 0.9)
+        tied = [[quit, walk, walk, walk] for quit, walk in _corridor(3)]
+        _check_rounds(code, tied, [0, 2, 2], 0.9)
         for seed in range(6):
             _check_rounds(code, made_up(seed, 4, 3), [2, 0, 1, 1], (0.85, 0.5)[seed % 2])
 

@@ -97,10 +97,16 @@ def check(code: Code) -> None:
             ([-5.6, 4.1], 1, 0.0, 1, False, 0.35),
             ([0.6, -2.9, 0.0, 7.4], 3, 1.2, 1, False, 1.0),
             ([0.6, -2.9], 1, 0.0, 0, True, 1.0),
+            ([0.6, -2.9], 0, 1.4, 1, False, 0.0),
         ]:
             function.check(code, case)
     whole = [walk("01021", True, 0.3, 0.9), walk("2113210", True, 0.65, 0.6)]
-    whole += [walk("10", True, 0.1, 0.8), walk("0120", True, 1.0, 1.0), walk("101", True, 0.4, 0.0)]
+    whole += [
+        walk("10", True, 0.1, 0.8),
+        walk("201", True, 0.25, 0.7),
+        walk("0120", True, 1.0, 1.0),
+        walk("101", True, 0.4, 0.0),
+    ]
     with task(2):
         cut = [walk("0121", False, 0.3, 0.9), walk("10", False, 0.85, 0.45)]
         pitfalls = [STALE, TD_BACKWARDS, LIMIT_AS_END]

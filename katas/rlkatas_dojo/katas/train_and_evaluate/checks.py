@@ -111,6 +111,9 @@ class Watched(GymLike):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         self.expect_whole_episode()
+        if not isinstance(seed, int | None):
+            kind = type(seed).__name__
+            raise Wrong(f"Gymnasium takes only a Python int as the seed of reset(), not {kind}.")
         if seed is not None and self.seeds[-2:] == [seed, seed]:
             raise Wrong(f"You called env.reset(seed={seed}) three times running.", SAME_SEED)
         self.seeds.append(seed)
