@@ -74,7 +74,7 @@ def check(code: Code) -> None:
         _check_play(code, [0.4, 1.1, -0.7, 0.2, 0.9], 1, 0.5)
         _check_play(code, [-0.9, -1.4, -0.5, -1.1], 200, 0.0)
         _check_play(code, [0.3, -0.8, 1.2, 0.6], MOST_PULLS, 0.35)
-        _check_play(code, [0.2 * arm for arm in range(12)], 3, 1.0)
+        _check_play(code, [0.2 * arm for arm in range(40)], 9, 1.0)
         _check_play(code, [0.3, 1.6], 300, 1.0)
     with task(4):
         rng = random.Random(15)
