@@ -148,6 +148,12 @@ OWN_LIMIT = Pitfall(
     "terminated or truncated",
     "terminated or steps == 200",
 )
+EXTRA_STEP = Pitfall(
+    "one-step-too-many",
+    "The count is one too high. Start it at 0, and add 1 for each call of env.step().",
+    "env.reset(), 0,",
+    "env.reset(), 1,",
+)
 
 
 class Simulator(rlkatas.Simulator):
@@ -256,6 +262,7 @@ def _check_episode(code: Code, env: Simulator, best: list[int]) -> None:
     suspects = {
         LAST_REWARD_LOST: (found[0], sum(rewards[:-1])),
         STEP_UNCOUNTED: (len(steps) - 1, sum(rewards)),
+        EXTRA_STEP: (len(steps) + 1, sum(rewards)),
         LAST_REWARD_ALONE: (len(steps), rewards[-1]),
     }
     if agree(found[1], sum(rewards)):

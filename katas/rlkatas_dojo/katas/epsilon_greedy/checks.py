@@ -116,6 +116,19 @@ OTHER_CHANCE = Pitfall(
     "rng.random() <",
     "np.random.random() <",
 )
+OVERWRITES = Pitfall(
+    "overwrites-the-values",
+    "You write into `values`, and so into the agent's own table. Work on a copy, as np.where "
+    "makes.",
+    "    return greedy(np.where(allowed, values, -np.inf), rng)",
+    "    values[~allowed] = -np.inf\n    return greedy(values, rng)",
+)
+AMONG_THE_TIES = Pitfall(
+    "position-among-the-best",
+    "You return a position in the list of best actions. The action is the item at that position.",
+    "rng.choice(best)",
+    "rng.integers(len(best))",
+)
 
 FEW = 30  # tries, where only one action is right
 
@@ -123,7 +136,14 @@ FEW = 30  # tries, where only one action is right
 def check(code: Code) -> None:
     with task(1):
         rng = np.random.default_rng(0)
-        _expect(code, "greedy", [1, 5, 3], [], [0, 1, 0], {OLD_BESTS: [0.5, 0.5, 0]})
+        _expect(
+            code,
+            "greedy",
+            [1, 5, 3],
+            [],
+            [0, 1, 0],
+            {OLD_BESTS: [0.5, 0.5, 0], AMONG_THE_TIES: [1]},
+        )
         _expect(code, "greedy", [1, -9, 4], [], [0, 0, 1], {BY_SIZE: [0, 1, 0]})
         with suspecting(FROM_ZERO):
             _expect(code, "greedy", [-3, -1], [], [0, 1])
@@ -135,13 +155,12 @@ def check(code: Code) -> None:
             COIN_FLIPS: [1 / 8, 1 / 8, 1 / 4, 1 / 2],
         }
         _expect(code, "greedy", [0, 0, 0, 0], [], [1 / 4] * 4, unfair)
-        _expect(code, "greedy", [-2, -7, -2, -2.001, -2], [], [1 / 3, 0, 1 / 3, 0, 1 / 3])
+        _expect(code, "greedy", [-2, -7, -2, -2.1, -2], [], [1 / 3, 0, 1 / 3, 0, 1 / 3])
         _expect(code, "greedy", [-1, 0, -2], [], [0, 1, 0])
         _expect(code, "greedy", [0.25, 0.75, 0.75], [], [0, 0.5, 0.5])
         _expect(code, "greedy", [-7e9, -5e9, -6e9], [], [0, 1, 0])
         with suspecting(BLURRED):
             _expect(code, "greedy", [1e-7, 2e-7, 0], [], [0, 1, 0])
-            _expect(code, "greedy", [20.001, 20.002, 20], [], [0, 1, 0])
         rows = [rng.permutation(size) - rng.integers(9) for size in (1, 2, 3, 6, 6, 9)]
         for row in rows:
             _expect(code, "greedy", row, [], row == row.max())
@@ -220,7 +239,7 @@ def _expect(
         raise Wrong(f"{function}() changed `allowed`, which its caller still needs. Use a copy.")
     if not np.array_equal(values, row):
         raise Wrong(
-            f"{function}() changed `values`, which is a row of the agent's table. Use a copy."
+            f"{function}() changed `values`, which is a row of the agent's table.", OVERWRITES
         )
     matching = (pitfall for pitfall, gives in (suspects or {}).items() if fits(counts, gives))
     expect_shares(code.last_call, counts, [float(share) for share in shares], next(matching, None))

@@ -59,7 +59,7 @@ SKIPS_THE_END = Pitfall(
 )
 WALKS_ON = Pitfall(
     "steps-after-the-end",
-    "You go on after the episode is over. Stop when it is terminated or truncated.",
+    "You go on after the step limit. Stop when the episode is terminated or truncated.",
     "if terminated or truncated",
     "if terminated",
 )
@@ -116,6 +116,12 @@ LAST_REWARD = Pitfall(
     "total += reward",
     "total = reward",
 )
+PAST_THE_GOAL = Pitfall(
+    "ignores-termination",
+    "You go on after reaching the goal. Stop when the episode is terminated or truncated.",
+    "if terminated or truncated",
+    "if truncated",
+)
 
 CLIFF = CliffWalking()
 # The start, the first choice, the step limit and the stride of each.
@@ -167,8 +173,10 @@ class Simulator:
 
     def step(self, action: int) -> Step:
         if self.over:
-            habit = f"\n{OLD_STEP}" if self.steps[-1].truncated else ""
-            raise Wrong(f"You called env.step() again after {self.steps[-1]}.{habit}", WALKS_ON)
+            message = f"You called env.step() again after {self.steps[-1]}."
+            if self.steps[-1].terminated:
+                raise Wrong(message, PAST_THE_GOAL)
+            raise Wrong(f"{message}\n{OLD_STEP}", WALKS_ON)
         if action not in self.offered[-1]:
             raise Wrong(
                 f"You took the action {action}, which choose() did not give for this state.",

@@ -279,7 +279,7 @@ def _check_stopping(code: Code) -> None:
         call = f"table = {' + '.join(filter(None, [parts[0], str(slow), parts[1]]))}\n{call}"
         change = abs(reward + gamma * found - found)
         if change > tolerance * 1.001:
-            if pitfall is None and found == reward:
+            if found == reward and not before + after and reward > 0:
                 pitfall = ONE_SWEEP
             elif pitfall == AVERAGE_CHANGE and change > tolerance * len(table):
                 pitfall = None
@@ -289,7 +289,7 @@ def _check_stopping(code: Code) -> None:
                 "is more than the tolerance.",
                 pitfall,
             )
-            wrong.matching += [FIXED] * (pitfall == CAPPED)
+            wrong.matching += [FIXED] * (pitfall == CAPPED) + [ONE_SWEEP] * (found == reward)
             raise wrong
         if tolerance == 0.5 and abs(found - right) < 0.01:
             raise Wrong(
@@ -354,12 +354,15 @@ def _check_values(code: Code, solution: rlkatas.Solution) -> None:
     state = int(wrong.argmax())
     best = int(solution.q[state].argmax())
     again = table.action_values(found, gamma).max(axis=1)
-    raise Wrong(
+    error = Wrong(
         f"{table.rules.render(state)}\n\nvalue_iteration() on {table.name} at gamma {gamma:g}, for "
         f"state {state}\n  expected {right[state]:.6g}   by the action {table.actions[best]}\n"
         f"  found    {found[state]:.6g}\nOne more sweep would change your values by up to "
         f"{np.abs(again - found).max():.3g}.",
     )
+    # How far a loop gets before it stops too soon depends on the order of its updates.
+    error.matching += [ONE_SWEEP, STOPS_EARLY, NO_ABS]
+    raise error
 
 
 def _as_lists(table: Table) -> Lists:
