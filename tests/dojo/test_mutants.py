@@ -42,6 +42,7 @@ SLOW_TO_PASS = {"tuning", "seven-disks", "any-disks"}  # these get a quarter of 
 OPEN = {
     ("episode-loop", "random_action"): "any way to draw evenly will do",
     ("episode-loop", "random_baseline"): "any way to derive the seeds will do",
+    ("tuning", "grid"): "the combinations may come in any order",
     ("tuning", "run_seeds"): "any distinct seeds will do",
     ("tuning", "tune"): "it is handed a trial that knows only the original's seeds",
     ("seven-disks", "settings"): "any settings that learn will do",
