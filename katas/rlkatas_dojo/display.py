@@ -26,7 +26,7 @@ def show_verdict(heading: str, kata: Kata, file: Path, verdict: Verdict, own: st
     if text := str(verdict):
         typer.echo("\n" + (text.replace("README.md", f"{own}/README.md") if own else text))
     if news := locate(kata, file, verdict).message.removeprefix(verdict.message).strip():
-        typer.echo(f"\n{news}")
+        typer.echo(f"\n{Verdict(verdict.status, news)}")  # wrapped as the rest was
     if own and verdict.status == "wrong":
         typer.echo(f"\nFor a hint: rlkatas dojo hint {own}")
 

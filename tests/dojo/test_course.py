@@ -1,6 +1,7 @@
 """Tracks, tasks, hints, and checking files that are not a workspace's own."""
 
 import io
+import re
 import sys
 
 import pytest
@@ -59,6 +60,15 @@ def test_the_tracks_name_only_katas_that_exist():
     assert {name for track in TRACKS.values() for name in track.split()} <= set(KATAS)
 
 
+@pytest.mark.parametrize("track", TRACKS)
+def test_the_first_kata_of_a_track_to_use_a_term_defines_it(track):
+    katas = rlkatas_katas()
+    texts = [katas[name].text("README.md").lower() for name in TRACKS[track].split()]
+    for term in ("episode", "terminate", "truncated", "policy", "reward", "discount", "greedy"):
+        first = next(text for text in texts if term in text)
+        assert re.search(rf"\*[\w -]*{term}[\w -]*\*", first), (term, first.partition("\n")[0])
+
+
 def test_a_track_is_remembered_and_followed_and_katas_keep_their_numbers(cli, here):
     cli("dojo start . --track Q_Learning,3,1")
     assert {file.parent.name for file in here.glob("*/kata.py")} == set(listed(cli))
@@ -108,7 +118,7 @@ def test_the_line_comes_after_the_verdict(sums, here):
     verdict = sums("check --json").json
     assert (verdict["task"], verdict["tasks"], verdict["line"]) == (2, 2, 4)
     out = sums("check").out
-    assert out.count("expected 2") == 1 and out.index("expected 2") < out.index("Look at line 4")
+    assert out.count("expected 2") == 1 and out.index("expected 2") < out.index("line 4:")
 
 
 def test_debug_stops_in_the_failing_call(sums, here, monkeypatch):
