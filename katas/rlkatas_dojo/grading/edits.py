@@ -57,10 +57,11 @@ def candidates(source: str) -> list[Edit]:
     for node, parent, names in _walk(tree, _names(tree)):
         if isinstance(node, ast.expr):
             start, end = span(node)
-            # One name says too little, and one operator too much. Show the expression around it.
-            is_leaf = isinstance(node, ast.Name | ast.Constant) and isinstance(parent, ast.expr)
-            around = span(parent) if is_leaf and isinstance(parent, ast.expr) else (start, end)
-            shown = text[slice(*around)].decode()
+            shown = text[start:end].decode()
+            if isinstance(node, ast.Name | ast.Constant):  # alone, it would say too little
+                row = starts[node.lineno - 1], starts[node.lineno]
+                around = span(parent) if isinstance(parent, ast.expr) else row
+                shown = text[slice(*around)].decode().strip()
             for rank, new in expression_edits.rewrite(node, parent, names):
                 is_token = rank == 0 and isinstance(node, ast.Constant | ast.Name | ast.Attribute)
                 found.append(Edit(rank, node.lineno, shown, f"({new})", start, end, text, is_token))

@@ -8,7 +8,7 @@ from rlkatas_dojo.grading.grader import run_worker
 from rlkatas_dojo.grading.verdicts import Verdict
 
 SECONDS = 3.0  # the search stops itself sooner, unless an edit has left it stuck
-MOST_LINES = 4  # to name more would not be pointing
+MOST_CHOICES = 2  # if more lines would do, edits are dodging the checks and not mending the code
 
 
 def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
@@ -22,7 +22,7 @@ def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     finds = [find for find in finds if find["holds"]] or finds
     finds = [find for find in finds if find["edits"] == 1] or finds[:1]
     places = {line: expression for find in finds for line, expression in find["places"]}
-    if not 0 < len(places) <= MOST_LINES:
+    if not places or (finds[0]["edits"] == 1 and len(places) > MOST_CHOICES):
         return verdict
     goal = f"task {verdict.task}" if verdict.task else "the checks"
     if (repeats := finds[0]["edits"]) > 1:
@@ -30,11 +30,11 @@ def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     elif len(places) == 1:
         advice = f"One small change to this line gets past {goal}."
     else:
-        advice = f"One small change to any of these lines gets past {goal}."
+        advice = f"One small change to either of these lines gets past {goal}."
     if not finds[0]["holds"]:
         advice += " It may not be enough for the later tasks, and the mistake may lie elsewhere."
     elif repeats == 1 and len(places) > 1:
-        advice += " The likeliest is first."
+        advice += " The likelier is first."
     rows = [f"  line {line}: {_short(expression)}" for line, expression in places.items()]
     message = "\n".join([verdict.message, "", advice, *rows])
     return replace(verdict, message=message, line=next(iter(places)))
