@@ -117,7 +117,7 @@ class _SkipTasks(ast.NodeTransformer):
     def visit_With(self, node: ast.With) -> ast.stmt | list[ast.stmt]:
         if ast.unparse(node.items[0]) not in [f"task({number})" for number in range(self.before)]:
             return node
-        setting_up = [
+        setting_up: list[ast.stmt] = [
             statement
             for statement in node.body
             if isinstance(statement, ast.Assign)

@@ -59,8 +59,8 @@ def candidates(source: str) -> list[Edit]:
             start, end = span(node)
             shown = text[start:end].decode()
             if isinstance(node, ast.Name | ast.Constant):  # alone, it would say too little
-                row = starts[node.lineno - 1], starts[node.lineno]
-                around = span(parent) if isinstance(parent, ast.expr) else row
+                its_line = starts[node.lineno - 1], starts[node.lineno]
+                around = span(parent) if isinstance(parent, ast.expr) else its_line
                 shown = text[slice(*around)].decode().strip()
             for rank, new in expression_edits.rewrite(node, parent, names):
                 is_token = rank == 0 and isinstance(node, ast.Constant | ast.Name | ast.Attribute)
