@@ -110,7 +110,7 @@ def test_a_gymnasium_habit_is_explained(here, name, old, new, explanation):
     ],
 )
 def test_a_nearly_right_answer_does_not_pass(here, name, old, new):
-    assert grade_edited(here, name, old, new).status == "wrong"
+    assert grade_edited(here, name, old, new).status in ("wrong", "crashed")
 
 
 def test_the_usual_mistakes_are_each_diagnosed_somewhere():

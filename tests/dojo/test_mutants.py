@@ -35,7 +35,7 @@ pytestmark = [
 ]
 
 KATAS = {entry.name: entry.item for entry in rlkatas.load_plugins().entries("kata")}
-SAMPLE = int(os.environ.get("RLKATAS_MUTANTS", "16"))
+SAMPLE = int(os.environ.get("RLKATAS_MUTANTS", "32"))
 SLOW_TO_PASS = {"tuning", "seven-disks", "any-disks"}  # these get a quarter of the sample
 
 # Where a task leaves the result open, a different result is no mistake.

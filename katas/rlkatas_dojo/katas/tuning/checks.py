@@ -166,7 +166,8 @@ def _check_choices(code: Code) -> None:
 def _scores(seed: int, runs: int) -> Floats:
     """A row for each setting. The seed moves the best one about, and odd seeds sink them all."""
     rows = [[round(sum(row) / 3, 2)] * (runs - 3) + row for row in SCORES]
-    return np.roll(np.array(rows) - 200.0 * (seed % 2), seed, axis=0)
+    scores: Floats = np.roll(rows, seed, axis=0) - 200.0 * (seed % 2)
+    return scores
 
 
 def _tune(code: Code, seed: int, runs: int, jobs: int) -> tuple[str, Setting, Setting, Floats]:
