@@ -20,6 +20,7 @@ needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 ENVIRONMENTS = [entry.name for entry in rlkatas.load_plugins().entries("environment")]
+SMALL_ENVIRONMENTS = [name for name in ENVIRONMENTS if name != "car-rental"]
 AGENTS = [entry.name for entry in rlkatas.load_plugins().entries("agent")]
 
 

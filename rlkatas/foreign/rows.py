@@ -82,7 +82,8 @@ def _named_columns(labels: Labels, header: list[str], width: int) -> list[int]:
     """The columns of the states and of the actions, if the header names them among others."""
     actions = [n for n, cell in enumerate(header) if labels.action(cell) is not None]
     states = [n for name in ("state", "") for n, cell in enumerate(header) if heading(cell) == name]
-    is_whole = len(header) == width and len(actions) == labels.table.n_actions
+    numbers = sum(cell.isdigit() for cell in header)  # more than the actions would be states
+    is_whole = len(header) == width and len(actions) == labels.table.n_actions >= numbers
     return states[:1] + actions if is_whole and states else []
 
 

@@ -155,11 +155,12 @@ def test_a_report_leaves_out_returns_that_would_take_minutes(monkeypatch):
     assert result.summary()["left_out"] and result.greedy_return == pytest.approx(0.01394, abs=1e-5)
 
 
-def test_the_built_ins_are_solved_and_scored_with_numpy_alone():
+def test_the_small_built_ins_are_solved_and_scored_with_numpy_alone():
     code = """if True:
         import sys, rlkatas
         for entry in rlkatas.load_plugins().entries("environment"):
-            str(rlkatas.solve(entry.name)), str(rlkatas.evaluate(entry.name, "random", episodes=1))
+            if (name := entry.name) != "car-rental":  # which has over a million transitions
+                str(rlkatas.solve(name)), str(rlkatas.evaluate(name, "random", episodes=1))
         str(rlkatas.train("taxi", "q-learning", {"rainy": True}, episodes=9))
         print({"scipy", "numba"} & set(sys.modules))
     """

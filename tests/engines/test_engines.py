@@ -119,6 +119,7 @@ def test_a_whole_number_that_is_later_given_a_fraction_keeps_it():
     assert train("hanoi", Adding, episodes=3, engine="compiled").agent.total == 1.5
 
 
+@pytest.mark.slow
 @needs_numba
 def test_the_cache_serves_other_processes_survives_damage_and_sees_an_edit_to_a_helper(here):
     def total(factor, cache):

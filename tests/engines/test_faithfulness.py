@@ -130,6 +130,7 @@ def test_a_wild_index_is_an_index_error_with_its_line(index):
         assert "raised IndexError" in message and message.endswith(where)
 
 
+@pytest.mark.slow
 @needs_numba
 def test_rounding_is_a_note_in_check_and_such_an_agent_never_changes_engine():
     class Summing(QLearning):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rlkatas
-from support import ENVIRONMENTS
+from support import SMALL_ENVIRONMENTS
 
 gym = pytest.importorskip("gymnasium")
 
@@ -45,7 +45,7 @@ def test_the_same_seed_and_actions_give_the_same_trajectory(name, params, gym_id
     )
 
 
-@pytest.mark.parametrize("name", ENVIRONMENTS)
+@pytest.mark.parametrize("name", SMALL_ENVIRONMENTS)
 def test_it_passes_gymnasiums_checker(name):
     from gymnasium.utils.env_checker import check_env
 

@@ -54,5 +54,5 @@ def test_the_examples_do_as_shown(page, cli):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8"))
+    targets = re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -12,6 +12,7 @@ def output_of(script, *arguments):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.slow
 @needs_numba
 def test_the_published_findings_hold_and_the_docs_have_these_figures():
     table = output_of("published.py")

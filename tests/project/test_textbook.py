@@ -20,6 +20,7 @@ def drawn(tmp_path):
     return draw
 
 
+@pytest.mark.slow
 def test_on_the_bandits_some_exploration_is_best_and_none_is_worst(drawn):
     found = drawn(textbook.bandit, lambda s: s.params["epsilon"])
     none, little, some = (found[e].curve("return")[-20:].mean() for e in (0, 0.01, 0.1))
@@ -27,6 +28,7 @@ def test_on_the_bandits_some_exploration_is_best_and_none_is_worst(drawn):
     assert len(found[0].runs) == 2000
 
 
+@pytest.mark.slow
 def test_tds_error_falls_faster_than_monte_carlos(drawn):
     found = drawn(textbook.random_walk, lambda s: (s.params["lam"], s.params["alpha"]))
     errors = {key: standing.curve("value_error") for key, standing in found.items()}
@@ -59,6 +61,7 @@ def test_more_planning_needs_fewer_episodes(drawn):
     assert none > some > much > 0
 
 
+@pytest.mark.slow
 def test_a_middling_lambda_is_best(drawn):
     found = drawn(textbook.traces, lambda s: (s.params["lam"], s.params["alpha"]))
     assert next(iter(found))[0] in (0.4, 0.8)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 MOST_ITEMS = 120  # a larger argument is shown by its name
 
 
 def as_code(value: Any) -> str:
     """Python that makes this value, given `import numpy as np`. Raise ValueError if none does."""
+    import numpy as np  # `--help` and `dojo list` load this module, and do without numpy
+
     if value is None or type(value) in (bool, int, str, range):
         return repr(value)
     if isinstance(value, np.ndarray):
@@ -58,8 +58,10 @@ class Call:
 
     @property
     def is_random(self) -> bool:
+        from numpy.random import Generator
+
         values = [*self.arguments, *self.keywords.values()]
-        return any(isinstance(value, np.random.Generator) for value in values)
+        return any(isinstance(value, Generator) for value in values)
 
     def in_own_words(self, error: str) -> str:
         """Python's errors name the checks' classes. The learner knows them as parameters."""
@@ -81,14 +83,22 @@ class Call:
 
 def snapshot(value: Any) -> Any:
     """A copy of anything that is small enough to be shown."""
-    if isinstance(value, np.ndarray):
-        return value.copy() if value.size <= MOST_ITEMS else value
-    return value.copy() if type(value) in (list, dict) and len(value) <= MOST_ITEMS else value
+    from numpy import ndarray
+
+    can_change = isinstance(value, ndarray) or type(value) in (list, dict)
+    return value.copy() if can_change and _size(value) <= MOST_ITEMS else value
+
+
+def _size(value: Any) -> int:
+    from numpy import ndarray
+
+    if isinstance(value, ndarray):
+        return value.size
+    return len(value) if isinstance(value, list | tuple | dict) else 0
 
 
 def _text(value: Any, name: str) -> str:
-    size = len(value) if isinstance(value, list | tuple | dict) else 0
-    if (value.size if isinstance(value, np.ndarray) else size) > MOST_ITEMS:
+    if _size(value) > MOST_ITEMS:
         return name
     try:
         text = as_code(value)
