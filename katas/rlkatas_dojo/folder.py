@@ -9,10 +9,14 @@ FILES = ("README.md", "hints.md", "stub.py", "solution.py", "twin.py", "checks.p
 
 @dataclass(frozen=True)
 class KataFolder:
-    """`seconds` is how long the checks may take on a learner's file."""
+    """`seconds` is how long the checks may take on a learner's file.
+
+    An `open_ended` kata passes so many programs that an edit which passes points at no mistake.
+    """
 
     folder: Path
     seconds: float = 5.0
+    open_ended: bool = False
 
     def text(self, file: str) -> str:
         return (self.folder / file).read_text(encoding="utf-8")

@@ -36,12 +36,16 @@ KATAS = {
     "reinforce": 5,
     "find-the-bug": 5,
 }
+OPEN_ENDED = ("any-disks", "ship-a-plugin")
 
 
 @hookimpl
 def rlkatas_katas() -> dict[str, Exercise]:
     folders = {name: HERE / "katas" / name.replace("-", "_") for name in KATAS}
-    return {name: Kata(folder, seconds=KATAS[name]) for name, folder in folders.items()}
+    return {
+        name: Kata(folder, KATAS[name], open_ended=name in OPEN_ENDED)
+        for name, folder in folders.items()
+    }
 
 
 @hookimpl

@@ -22,6 +22,7 @@ from rlkatas.plugins.recipes import (
     Plugins,
     is_named,
     load_plugins,
+    read_once,
     recipe,
 )
 from rlkatas.runner.following import Follower, never_ends
@@ -94,6 +95,7 @@ def find_policy(
     """The table, and the policy that a file or an agent stands for. With neither, the best one."""
     if not isinstance(env, Table) or isinstance(agent, str | type):
         plugins = load_plugins(plugins)
+        env = read_once(env, plugins)
     by_name = isinstance(agent, str | type)
     if agent_params and (load is not None or not by_name):
         raise RlkatasError("Agent parameters cannot change a policy that has already been learned.")

@@ -16,6 +16,7 @@ from rlkatas.plugins.recipes import (
     Plugins,
     Recipe,
     load_plugins,
+    read_once,
     recipe,
 )
 from rlkatas.runner import stopping
@@ -74,7 +75,7 @@ def train(
     else:
         from rlkatas.saving.reading import open_saved
 
-        saved = open_saved(load)
+        saved, env = open_saved(load), read_once(env, plugins)
         limit = saved.max_steps(env, plugins) if max_steps == "default" else max_steps
         params = saved.env_params(env, env_params, plugins)
         table = build(

@@ -77,6 +77,12 @@ def find(kind: str, plugin: object, plugins: Plugins = ()) -> tuple[str, type]:
     raise RlkatasError(f"Give the {kind} as a name or as its class{others}, not {plugin!r:.60}.")
 
 
+def read_once(env: EnvironmentLike, plugins: Plugins = ()) -> EnvironmentLike:
+    """The class for a file or an object, which may be large, and anything else as it is."""
+    read = load_plugins(plugins).read(env)
+    return read.item if read else env
+
+
 def is_named(env: object, name: str, plugins: Plugins = ()) -> bool:
     """Whether this stands for the environment that is called `name`, with any parameters."""
     is_built = isinstance(env, Environment) or hasattr(env, "n_transitions")

@@ -43,7 +43,9 @@ def rewrite(node: ast.expr, parent: ast.AST, names: list[str]) -> Rewrites:
     elif isinstance(getattr(node, "ctx", None), ast.Store):
         yield from _shape(node, names)
         if isinstance(node, ast.Name):
-            yield from ((2, name) for name in names if name != node.id)
+            # Unpacking into another name may set it by luck, so other edits go first.
+            rank = 5 if isinstance(parent, ast.Tuple) else 2
+            yield from ((rank, name) for name in names if name != node.id)
     else:
         yield from _shape(node, names)
         yield from _operators(node)

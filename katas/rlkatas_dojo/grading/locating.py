@@ -13,7 +13,7 @@ MOST_CHOICES = 2  # if more lines would do, edits are dodging the checks and not
 
 def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     """The verdict with `line` and a sentence, if a small edit makes the failing task pass."""
-    if verdict.status not in ("wrong", "crashed", "timeout") or verdict.pitfall:
+    if verdict.status not in ("wrong", "crashed", "timeout") or verdict.pitfall or kata.open_ended:
         return verdict
     answers, _, _ = run_worker(
         replace(kata, seconds=SECONDS), [("locate", path)], failing=verdict.task, grace=0
@@ -30,7 +30,7 @@ def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     elif len(places) == 1:
         advice = f"One small change to this line gets past {goal}."
     else:
-        advice = f"One small change to either of these lines gets past {goal}."
+        advice = f"One small change to either line gets past {goal}, so one of them may be right."
     if not finds[0]["holds"]:
         advice += " It may not be enough for the later tasks, and the mistake may lie elsewhere."
     elif repeats == 1 and len(places) > 1:

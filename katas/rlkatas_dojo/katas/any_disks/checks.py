@@ -14,7 +14,7 @@ ANSWER = "return order, smallest_just_moved, parity"
 NO_MEMORY = Pitfall(
     "view-misses-whose-turn-it-is",
     "In one of these the smallest disk has just moved, and in the other it is its turn. Your view "
-    "cannot tell which. `last_move` can.",
+    "cannot tell which. The top disk on the peg where `last_move` ended can.",
     ANSWER,
     "return order, parity",
 )

@@ -57,7 +57,7 @@ NO_MARGIN = Pitfall(
 )
 ONE_ROUND = Pitfall(
     "stops-after-one-round",
-    "You stop after one improvement. The new policy has new values, and those can show further "
+    "Only one improvement takes effect. The new policy has new values, and those can show further "
     "gains. Evaluate and improve again, until nothing changes.",
     "        policies.append(policy)",
     "        return [*policies, policy]",

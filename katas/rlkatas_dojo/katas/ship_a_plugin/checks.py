@@ -1,5 +1,6 @@
 import inspect
 import warnings
+from collections import Counter
 from contextlib import suppress
 from itertools import product
 
@@ -28,7 +29,8 @@ INSTANCE = Pitfall(
 )
 BAD_SUM = Pitfall(
     "probabilities-do-not-sum-to-1",
-    "Something must happen after every action. List the case in which it fails, too.",
+    "Something must happen after every action, so its outcomes' probabilities must sum to 1. List "
+    "every case once.",
     LEAP,
     "[self.land(1 - self.splash, state + 3)]",
 )
@@ -141,9 +143,11 @@ def _check_that_it_is_a_game(table: Table) -> None:
     states = np.flatnonzero(reachable(table)).tolist()
     if not FEWEST <= len(states) <= MOST:
         raise Wrong(f"Play can reach {len(states):,} states. Make it from {FEWEST} to {MOST:,}.")
-    words = {table.rules.describe(state) for state in states}
-    if len(words) < len(states) or type(table.rules).describe is rlkatas.Environment.describe:
+    if type(table.rules).describe is rlkatas.Environment.describe:
         raise Wrong("Write describe(), so that it gives each state its own words.")
+    [(words, times)] = Counter(map(table.rules.describe, states)).most_common(1)
+    if times > 1:
+        raise Wrong(f"describe() gives {words!r} for {times} states. Give each its own words.")
     if table.deterministic:
         raise Wrong("Nothing is left to chance. Give some action two or more outcomes.")
     random_play = rlkatas.exact_score(
