@@ -77,3 +77,8 @@ MACHINE = [
     [[(1.0, 0, 1.0, False)], [(1.0, 1, 0.0, False)]],
     [[(0.9, 1, 5.0, False), (0.1, 0, 5.0, False)], [(1.0, 1, 0.0, False)]],
 ]
+
+
+def slow_except(quick, cases):
+    """Each case takes seconds to compile, so only one of them runs on every Python."""
+    return [case if case == quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]

@@ -7,14 +7,14 @@ import pytest
 
 import rlkatas
 from rlkatas import Agent, Environment, Outcome, check
-from support import AGENTS, SMALL_ENVIRONMENTS, needs_numba
+from support import AGENTS, SMALL_ENVIRONMENTS, needs_numba, slow_except
 
 test_environments = rlkatas.conformance_tests(*SMALL_ENVIRONMENTS)
 test_rainy_taxi = rlkatas.conformance_tests("taxi", env_params={"rainy": True})
 test_noisy_hanoi = rlkatas.conformance_tests("hanoi", env_params={"noise": 0.3, "disks": 4})
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", slow_except("q-learning", AGENTS))
 def test_each_agent_conforms(agent):
     report = check(f"agent/{agent}", "hanoi", "blackjack", jobs=1)
     assert report.passed, report

@@ -8,7 +8,7 @@ from PIL import Image
 
 import rlkatas
 from rlkatas_envs.hanoi import Hanoi
-from support import CORRIDOR, ENVIRONMENTS, RLKATAS, posix_only, run
+from support import CORRIDOR, RLKATAS, SMALL_ENVIRONMENTS, posix_only, run
 
 
 def test_curves_are_labelled_show_the_optimum_and_stay_few_points():
@@ -31,7 +31,9 @@ def test_a_sweep_draws_a_band_for_each_setting():
     }
 
 
-@pytest.mark.parametrize("name", [*ENVIRONMENTS, "corridor"])
+@pytest.mark.parametrize(
+    "name", [*SMALL_ENVIRONMENTS, pytest.param("car-rental", marks=pytest.mark.slow), "corridor"]
+)
 def test_values_are_drawn_to_a_file(cli, name):
     assert cli(f"solve {name} --plot v.png --plugin", CORRIDOR).status == 0
     assert len(Image.open("v.png").getcolors(1 << 20)) > 100

@@ -149,7 +149,7 @@ def test_ctrl_c_on_the_command_line_still_saves(cli, here):
 
 @pytest.mark.parametrize(
     ("line", "unwanted"),
-    [("--help", "numpy"), ("train taxi q-learning", "numba scipy matplotlib joblib")],
+    [("--help", "numpy"), ("train taxi q-learning --episodes 50", "numba scipy matplotlib joblib")],
 )
 def test_short_jobs_import_nothing_heavy(line, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "rlkatas", *line.split()]
