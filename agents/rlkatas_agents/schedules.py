@@ -37,19 +37,22 @@ class Schedule:
 class OwnSchedule:
     """A user's function of the episode, held to giving probabilities."""
 
-    function: Callable[[int], float]
+    epsilon: Callable[[int], float]
 
     def at(self, episode: int) -> float:
-        epsilon: object = self.function(episode)
-        if not (isinstance(epsilon, Real) and 0 <= float(epsilon) <= 1):
-            raise RlkatasError(
-                f"The epsilon schedule gave {epsilon!r} for episode {episode}. It must give a "
-                "number from 0 to 1."
-            )
-        return float(epsilon)
+        return _probability(self.epsilon(episode), episode)
 
     def settings(self) -> dict[str, float]:
         return {}
+
+
+def _probability(epsilon: object, episode: int) -> float:
+    if not (isinstance(epsilon, Real) and 0 <= float(epsilon) <= 1):
+        raise RlkatasError(
+            f"The epsilon schedule gave {epsilon!r} for episode {episode}. It must give a number "
+            "from 0 to 1."
+        )
+    return float(epsilon)
 
 
 def schedule_for(

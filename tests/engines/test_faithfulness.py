@@ -18,7 +18,7 @@ from rlkatas.runner import loop
 from rlkatas.runner.run import Run
 from rlkatas.runner.seeded_agent import seeded_agent
 from rlkatas_agents.q_learning import QLearning
-from support import AGENTS, needs_numba, same_run
+from support import AGENTS, needs_numba, same_run, slow_except
 
 NATURAL = runpy.run_path(str(Path(__file__).with_name("natural_agents.py")))
 NOISY = {"disks": 2, "noise": 0.2}
@@ -26,7 +26,11 @@ NOISY = {"disks": 2, "noise": 0.2}
 
 @needs_numba
 @pytest.mark.parametrize(
-    "name", ["Tutorial", "Boltzmann", "Traces", "Sarsa", "Replay", "Ucb", "Shaped", "Decaying"]
+    "name",
+    slow_except(
+        "Tutorial",
+        ["Tutorial", "Boltzmann", "Traces", "Sarsa", "Replay", "Ucb", "Shaped", "Decaying"],
+    ),
 )
 def test_agents_that_are_written_naturally_compile_and_resume(name, here):
     agent = NATURAL[name]
