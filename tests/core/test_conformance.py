@@ -14,7 +14,7 @@ test_rainy_taxi = rlkatas.conformance_tests("taxi", env_params={"rainy": True})
 test_noisy_hanoi = rlkatas.conformance_tests("hanoi", env_params={"noise": 0.3, "disks": 4})
 
 
-@pytest.mark.parametrize("agent", slow_except("q-learning", AGENTS))
+@pytest.mark.parametrize("agent", slow_except("dyna-q", AGENTS))
 def test_each_agent_conforms(agent):
     report = check(f"agent/{agent}", "hanoi", "blackjack", jobs=1)
     assert report.passed, report

@@ -18,7 +18,7 @@ from benchmarks.families import FAMILIES, from_arrays, lake, queue, scattered
 from rlkatas import RlkatasError, build_table, exact_score, solve
 from rlkatas.base.progress import reporting_to
 from rlkatas.planning import evaluate, optimise
-from rlkatas.solver import elimination, graph, horizon, limited, linear, sizes
+from rlkatas.solver import elimination, graph, horizon, krylov, limited, linear, sizes
 from support import needs_numba, small_games
 
 
@@ -176,3 +176,11 @@ def test_cheap_loops_among_dear_steps_do_not_fool_the_error_bound(seed, decades)
     table = from_arrays(after, 0.5, -(10 ** rng.uniform(0, decades, (n, 3, 1))), after == n - 1)
     exact = solve(replace(table), method="policy-iteration").values
     assert solve(table).values == pytest.approx(exact, rel=1e-9)
+
+
+def test_the_krylov_correction_does_the_work_of_endless_sweeps(either_engine):
+    chain = scattered(700, 1).following(np.zeros(700, int))
+    sweeps, change = krylov.sweeps_for(chain, 0.999), np.zeros(700)
+    sweeps.sweep(change, 1, chain.expected_reward[sweeps.order] * sweeps.stretch)
+    found = krylov.correction(sweeps, change, np.ones(700), 1e-10, 100)
+    assert found == pytest.approx(elimination.eliminate(chain, 0.999)[sweeps.order], rel=1e-6)

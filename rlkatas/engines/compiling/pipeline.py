@@ -11,9 +11,12 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from rlkatas.engines.compiling.checked import CheckedLowering
 from rlkatas.engines.compiling.instance import Instance
+from rlkatas.engines.compiling.super_opcode import teach_numba
 from rlkatas.engines.program import class_of, inherited
 
 FRACTION_IN_INT = types.int64, types.float64
+
+teach_numba()
 
 
 class _Stage(FunctionPass):
