@@ -36,7 +36,7 @@ def test_the_main_job_runs_outside_the_checkout(programs, here):
     (here / "envs").mkdir()
     for command in ([programs / "rlkatas"], [programs / "python", "-m", "rlkatas"]):
         assert "earns 7.93 of a possible 7.93" in call(*command, "train", "taxi", "q-learning")
-    assert "13 passed" in call(programs / "rlkatas", "dojo", "start", ".") + call(
+    assert "0 of 26 passed" in call(programs / "rlkatas", "dojo", "start", ".") + call(
         programs / "rlkatas", "dojo", "list"
     )
 
