@@ -32,9 +32,9 @@ def read_text(path: PathLike) -> str:
     return text
 
 
-def read_lines(path: PathLike) -> list[Line]:
+def lines_in(whole: str, path: PathLike) -> list[Line]:
     """Cells are parted by semicolons, tabs, commas, bars or else spaces, as most lines have it."""
-    texts = [text.replace("\u2212", "-") for text in read_text(path).split("\n")]
+    texts = [text.replace("\u2212", "-") for text in whole.split("\n")]
     sample = [text for text in texts[:200] if text.strip()]
     usual = (d for d in ";\t|," if 2 * sum(d in text.strip(" ") for text in sample) > len(sample))
     delimiter = next(usual, None)

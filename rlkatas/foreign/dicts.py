@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.base.arrays import Floats
-from rlkatas.foreign.labels import Labels, bare, grid_shape
+from rlkatas.foreign.labels import Labels, bare
 from rlkatas_registry import RlkatasError
 
 
@@ -50,9 +50,7 @@ def from_pairs(labels: Labels, given: Mapping[tuple[Any, Any], Any]) -> Floats:
 
 def _flattened(labels: Labels, given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
     pairs = {(outer, inner): q for outer, row in given.items() for inner, q in row.items()}
-    is_like_the_grid = sorted(grid_shape(labels.table) or ()) == sorted(
-        [len(given), len(pairs) / len(given)]
-    )
+    is_like_the_grid = sorted(labels.grid) == sorted([len(given), len(pairs) / len(given)])
     if is_like_the_grid and all(_is_an_action(labels, item) for item in pairs.values()):
         raise RlkatasError(
             f"{labels.source} seems to be a policy in the grid's shape, but a dict does not say "

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rlkatas.base.spreadsheets import read_lines, read_text
+from rlkatas.base.spreadsheets import lines_in, read_text
 from rlkatas_registry import RlkatasError
 
 
@@ -56,9 +56,10 @@ def _pickled(path: Path, what: str, loading: str) -> RlkatasError:
 
 def _parse_text(path: Path) -> Any:
     """JSON, a Python literal or rows of cells. Nothing in it is ever run."""
-    text = read_text(path).strip()
+    whole = read_text(path)
+    text = whole.strip()
     if not text.startswith(("[", "{", "defaultdict(", "array(")):
-        if lines := read_lines(path):
+        if lines := lines_in(whole, path):
             return lines
         raise RlkatasError(f"{path} is empty or truncated.")
     if text.startswith("[") and "," not in text and "..." not in text:  # as numpy prints arrays

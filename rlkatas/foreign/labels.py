@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,10 @@ class Labels:
         self._exact_states = {str(state): number for number, state in enumerate(natural)}
         self._actions = [bare(name) for name in table.actions]
 
+    @cached_property
+    def grid(self) -> tuple[int, ...]:
+        return grid_shape(self.table) or ()
+
     def state(self, label: object) -> int | None:
         """By its own value if it has one, by number, or by the parts that it encodes."""
         if str(label) in self._exact_states:  # as "a" and "A" may be two states
@@ -43,7 +48,7 @@ class Labels:
         parts = [int(part) for part in text.split(",")] if re.fullmatch(r"\d+(,\d+)*", text) else []
         rules: Any = self.table.env
         if len(parts) > 1 and hasattr(rules, "decode"):
-            shape = grid_shape(self.table) or ()
+            shape = self.grid
             is_inside = len(parts) == len(shape) and all(map(int.__lt__, parts, shape))
             return int(np.ravel_multi_index(parts, shape)) if is_inside else None
         return parts[0] if len(parts) == 1 and parts[0] < self.table.n_states else None

@@ -5,7 +5,7 @@ import numpy as np
 from rlkatas.base.arrays import Floats
 from rlkatas.base.spreadsheets import Line, heading
 from rlkatas.foreign.dicts import from_mapping, from_pairs
-from rlkatas.foreign.labels import Labels, grid_shape
+from rlkatas.foreign.labels import Labels
 from rlkatas_registry import RlkatasError
 
 MARKS = tuple("hgcxt#.*")
@@ -54,7 +54,7 @@ def from_lines(labels: Labels, lines: list[Line]) -> Floats:
 
 def _framed_grid(labels: Labels, lines: list[Line]) -> Floats | None:
     """A policy in the grid's shape, with the numbers that pandas puts above and beside it."""
-    height, width, *more = *(grid_shape(labels.table) or ()), 0, 0
+    height, width, *more = *labels.grid, 0, 0
     numbers = list(map(str, range(width)))
     if any(more) or len(lines) != height + 1 or lines[0].cells not in (numbers, ["", *numbers]):
         return None
@@ -90,7 +90,7 @@ def _named_columns(labels: Labels, header: list[str], width: int) -> list[int]:
 def _is_index(labels: Labels, column: list[str], names: list[str], width: int) -> bool:
     if width == labels.table.n_actions and names[:1] not in ([""], ["state"]):
         return False
-    if grid_shape(labels.table) == (len(column), width):
+    if labels.grid == (len(column), width):
         return names[:1] in ([""], ["state"])
     is_count = column == list(map(str, range(len(column))))
     states = set(map(labels.state, column))

@@ -10,7 +10,15 @@ import numpy as np
 
 from rlkatas.base.options import StepLimit
 from rlkatas.plugins.building import build_table
-from rlkatas.plugins.recipes import AgentLike, EnvironmentLike, Params, Recipe, find, recipe
+from rlkatas.plugins.recipes import (
+    AgentLike,
+    EnvironmentLike,
+    Params,
+    Recipe,
+    find,
+    read_once,
+    recipe,
+)
 from rlkatas.tables.table import Table
 from rlkatas_registry import Environment, Registry, RlkatasError, parameters_of
 from rlkatas_registry.parameters import ANY_NAME, spelling
@@ -65,7 +73,7 @@ def spell_out(
             found = recipe("agent", agent, params, registry)
             recipes.setdefault(f"{id(found.plugin)} {found.params}", found)
     if not isinstance(env, Table | Environment):
-        env = env if isinstance(env, str | type) else find("environment", env, registry)[1]
+        env = read_once(env, registry)
         checked = [
             recipe("environment", env, p, registry).params for p in _combinations(env_choices)
         ]

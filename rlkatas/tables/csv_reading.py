@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rlkatas.base.files import PathLike
 from rlkatas.base.options import GAMMA, MAX_STEPS
-from rlkatas.base.spreadsheets import Line, heading, read_lines
+from rlkatas.base.spreadsheets import Line, heading, lines_in, read_text
 from rlkatas_registry import Outcome, Parameter, Range, RlkatasError
 
 SETTING = re.compile(r"#?\s*(gamma|discount|max[ _-]steps|start)\b[\s:=,;]*(.*)", re.IGNORECASE)
@@ -30,7 +30,7 @@ class Transitions(NamedTuple):
 
 def read_transitions(path: PathLike) -> Transitions:
     """Lines above the header are titles, unless they give a setting or a start."""
-    lines = read_lines(path)
+    lines = lines_in(read_text(path), path)
     headings = (set(map(heading, line.cells)) for line in lines)
     top = next((n for n, cells in enumerate(headings) if len(cells & set(COLUMNS)) > 1), 0)
     names = list(map(heading, lines[top].cells)) if lines else []
