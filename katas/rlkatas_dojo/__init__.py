@@ -3,6 +3,7 @@
 The names here are those that a kata's author needs.
 """
 
+from rlkatas_dojo.exhibits import Exhibit
 from rlkatas_dojo.grading.calls import as_code
 from rlkatas_dojo.grading.code import Code, flag, items, real, whole
 from rlkatas_dojo.grading.grader import grade, pay_off
@@ -12,6 +13,7 @@ from rlkatas_dojo.kata import Kata
 
 __all__ = [
     "Code",
+    "Exhibit",
     "Kata",
     "Pitfall",
     "Verdict",

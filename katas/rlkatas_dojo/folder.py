@@ -12,11 +12,13 @@ class KataFolder:
     """`seconds` is how long the checks may take on a learner's file.
 
     An `open_ended` kata passes so many programs that an edit which passes points at no mistake.
+    One that `needs_processes` cannot be checked in a browser.
     """
 
     folder: Path
     seconds: float = 5.0
     open_ended: bool = False
+    needs_processes: bool = False
 
     def text(self, file: str) -> str:
         return (self.folder / file).read_text(encoding="utf-8")

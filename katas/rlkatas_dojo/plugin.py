@@ -37,13 +37,14 @@ KATAS = {
     "find-the-bug": 5,
 }
 OPEN_ENDED = ("any-disks", "ship-a-plugin")
+NEED_PROCESSES = ("tuning",)
 
 
 @hookimpl
 def rlkatas_katas() -> dict[str, Exercise]:
     folders = {name: HERE / "katas" / name.replace("-", "_") for name in KATAS}
     return {
-        name: Kata(folder, KATAS[name], open_ended=name in OPEN_ENDED)
+        name: Kata(folder, KATAS[name], name in OPEN_ENDED, name in NEED_PROCESSES)
         for name, folder in folders.items()
     }
 

@@ -4,8 +4,8 @@ import numpy as np
 
 import rlkatas
 from rlkatas import Floats
-from rlkatas_agents.q_learning import QLearning
 from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, task
+from rlkatas_dojo.katas.q_learning.lab import your_update
 
 BEST, CHANGE = "q[next_state].max()", "+= alpha * (target - q[state, action])"
 
@@ -309,10 +309,4 @@ def _run(code: Code, case: Case) -> Floats:
 
 
 def pay_off(code: Code) -> rlkatas.Training:
-    class YourUpdate(QLearning):
-        def learn(
-            self, state: int, action: int, reward: float, next_state: int, terminated: bool
-        ) -> None:
-            code.update(self.q, state, action, reward, next_state, terminated, 1.0, self.gamma)
-
-    return rlkatas.train("taxi", YourUpdate)
+    return rlkatas.train("taxi", your_update(code))
