@@ -4,6 +4,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Floats, Ints
 from rlkatas.solver import graph
+from rlkatas.solver.sizes import has_scipy
 from rlkatas.tables.table import Table
 
 WIDEST = 12  # states that a step may skip
@@ -37,6 +38,8 @@ class Banded:
 
 def banded(table: Table, gamma: float, renumber: bool) -> Banded | None:
     """The table's bands if it is thin: as it is numbered, or in reverse Cuthill-McKee order."""
+    if not has_scipy():
+        return None
     place = np.arange(table.n_states)
     if renumber:
         from scipy.sparse import csgraph, csr_array

@@ -23,7 +23,7 @@ def eliminate(chain: Table, gamma: float, effort: float = math.inf) -> Floats | 
     """Each state's value, or None if that takes more memory, or longer than `effort` sweeps."""
     goes_on = ~chain.terminated
     ending = 1 - gamma + gamma * chain.by_row(np.add, chain.weight * chain.terminated)
-    tail, head = chain.state[goes_on].astype(np.int64), chain.next_state[goes_on].astype(np.int64)
+    tail, head = chain.state[goes_on].astype(np.intp), chain.next_state[goes_on].astype(np.intp)
     work = effort * chain.n_transitions / SWEEPS_PER_ROUND
     with np.errstate(all="ignore"):  # a value beyond the range of floats is not finite
         return _sparse(
@@ -43,8 +43,8 @@ def _sparse(
         if n > 10_000:
             report("states eliminated", total - n, total)
         moves = tail != head
-        pairs, merged = np.unique(tail[moves] * n + head[moves], return_inverse=True)
-        tail, head = np.divmod(pairs, n)
+        pairs, merged = np.unique(tail[moves] * np.int64(n) + head[moves], return_inverse=True)
+        tail, head = (end.astype(np.intp, copy=False) for end in np.divmod(pairs, n))
         weight = np.asarray(np.bincount(merged, weight[moves]), float)
         leaving = ending + np.bincount(tail, weight, n)
         weight, ending, reward = weight / leaving[tail], ending / leaving, reward / leaving

@@ -7,7 +7,7 @@ import numpy as np
 from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.engines.kernels import compiled
 from rlkatas.solver import searches
-from rlkatas.solver.sizes import FEW_STATES, is_small, uses_numba
+from rlkatas.solver.sizes import FEW_STATES, has_scipy, is_small, uses_numba
 from rlkatas.tables.table import Table, per_table
 
 SMALL = 30_000_000  # nodes x edges: below this, sweeping in numpy is quicker than importing scipy
@@ -29,7 +29,7 @@ def distances(n: int, tail: Ints, head: Ints, cost: Floats | None = None) -> Flo
         cost is None and n > FEW_STATES and "scipy.sparse" in sys.modules
     )  # counts are exact
     cost = np.ones(len(tail)) if cost is None else cost
-    if n * len(tail) > SMALL or is_at_hand:
+    if (n * len(tail) > SMALL or is_at_hand) and has_scipy():
         from scipy.sparse import coo_array, csgraph
 
         backwards = coo_array((cost, (head, tail)), shape=(n + 1, n + 1))
@@ -89,7 +89,8 @@ def best_endings(table: Table) -> Flags:
 
 def components(table: Table, edges: Flags) -> Ints:
     """A number for each state's strongly connected component, along these transitions."""
-    if _is_compiled(table) or (is_small(table) and table.n_transitions < 20_000):
+    is_plain = table.n_transitions < 20_000 if is_small(table) else not has_scipy()
+    if _is_compiled(table) or is_plain:
         search = _strong_components if _is_compiled(table) else searches.strong_components
         return search(table.indptr, table.n_actions, table.next_state, edges)
     ends = table.state[edges], table.next_state[edges]

@@ -12,7 +12,7 @@ import numpy as np
 from rlkatas.base.arrays import Floats
 from rlkatas.base.progress import report
 from rlkatas.solver.jacobi import transition_matrix
-from rlkatas.solver.sizes import is_small
+from rlkatas.solver.sizes import uses_scipy
 from rlkatas.tables.table import Table
 
 SMALL = 30_000_000  # sweeps x transitions: below this, numpy is quicker than importing scipy
@@ -62,7 +62,7 @@ def best_of(q: Floats) -> Floats:
 
 def _backup(table: Table, gamma: float, times: int) -> Callable[[Floats], tuple[Floats, Floats]]:
     """A function from values to action values and their best. A large table uses every core."""
-    if is_small(table) or table.deterministic or times * table.n_transitions <= SMALL:
+    if not uses_scipy(table) or table.deterministic or times * table.n_transitions <= SMALL:
         return lambda values: (q := table.action_values(values, gamma), best_of(q))
     matrix, q = transition_matrix(table, gamma), np.empty((table.n_actions, table.n_states))
     rewards = table.expected_reward.reshape(table.n_states, -1).T

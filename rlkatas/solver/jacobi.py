@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.base.arrays import Floats, Ints
-from rlkatas.solver.sizes import is_small
+from rlkatas.solver.sizes import uses_scipy
 from rlkatas.tables.table import Table
 
 
@@ -40,7 +40,7 @@ class Jacobi:
 
 def transition_matrix(table: Table, gamma: float) -> Any:
     """Rows x states: gamma times the probability of going on to each state."""
-    if is_small(table):
+    if not uses_scipy(table):
         return _Product(lambda values: table.next_values(values, gamma))
     from scipy.sparse import csr_array
 

@@ -1,5 +1,8 @@
 """Which tools a table's size calls for. The size alone decides, so a table has one answer."""
 
+from functools import cache
+from importlib.util import find_spec
+
 from rlkatas.engines import why_no_numba
 from rlkatas.tables.table import Table
 
@@ -8,6 +11,16 @@ FEW_STATES = 600  # up to here numpy alone is quicker than importing anything el
 
 def is_small(table: Table) -> bool:
     return table.n_states <= FEW_STATES
+
+
+@cache
+def has_scipy() -> bool:
+    """A browser has numpy alone."""
+    return find_spec("scipy") is not None
+
+
+def uses_scipy(table: Table) -> bool:
+    return not is_small(table) and has_scipy()
 
 
 def uses_numba(table: Table) -> bool:
