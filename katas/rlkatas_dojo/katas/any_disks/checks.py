@@ -1,12 +1,8 @@
 from collections.abc import Hashable, Iterator
-from typing import Any
-
-import numpy as np
-from numpy.random import Generator
 
 import rlkatas
-from rlkatas import Ints, Task
 from rlkatas_dojo import Code, Pitfall, Wrong, show, task
+from rlkatas_dojo.katas.any_disks.lab import FITTED_ON, shortest, your_view
 from rlkatas_envs.hanoi import MOVES, Hanoi
 
 ANSWER = "return order, smallest_just_moved, parity"
@@ -54,7 +50,7 @@ UNHASHABLE = Pitfall(
     "return list(order), smallest_just_moved, parity",
 )
 
-FITTED_ON, TESTED_ON = range(2, 7), (7, 8, 15, 16)
+TESTED_ON = (7, 8, 15, 16)
 
 
 class Game:
@@ -103,7 +99,7 @@ def check(code: Code) -> str:
 def _changes(code: Code) -> Iterator[Wrong]:
     """Views that come out differently when they are asked for again."""
     game, asked = Game(4), []
-    for action in _shortest(4):
+    for action in shortest(4):
         asked.append((tuple(game.towers), game.last_move, game.view(code)))
         game.move(action)
     for towers, last_move, seen in reversed(asked):
@@ -119,7 +115,7 @@ def _slips(code: Code, policy: dict[Hashable, int]) -> Iterator[Wrong]:
     """Where the policy fails on large towers."""
     for disks in TESTED_ON:
         game = Game(disks)
-        for turn, right in enumerate(_shortest(disks), start=1):
+        for turn, right in enumerate(shortest(disks), start=1):
             seen, where = game.view(code), f"At move {turn:,} of {disks} disks"
             if seen not in policy:
                 yield Wrong(
@@ -142,7 +138,7 @@ def _keeps_growing(code: Code) -> bool:
 
 def _views(code: Code, disks: int) -> set[Hashable]:
     game, views = Game(disks), set()
-    for action in _shortest(disks):
+    for action in shortest(disks):
         views.add(game.view(code))
         game.move(action)
     return views
@@ -174,33 +170,7 @@ def _clashes(code: Code, policy: dict[Hashable, int]) -> Iterator[Wrong]:
     yield from _changes(code)
 
 
-def _shortest(disks: int, source: int = 0, target: int = 2) -> Iterator[int]:
-    """The one shortest solution: clear the way, move the largest disk, and pile the rest on it."""
-    if disks:
-        yield from _shortest(disks - 1, source, 3 - source - target)
-        yield MOVES.index((source, target))
-        yield from _shortest(disks - 1, 3 - source - target, target)
-
-
 def pay_off(code: Code) -> rlkatas.Training:
-    policy: dict[Hashable, int] = {}
-    disks = 7
-    if wrong := next(_clashes(code, policy), None):
+    if wrong := next(_clashes(code, {}), None):
         raise wrong
-
-    class YourView(rlkatas.Agent):
-        def __init__(self, task: Task, rng: Generator) -> None:
-            self.actions: Any = np.zeros(task.n_states, int)
-
-        def start_episode(self, episode: int) -> None:
-            self.game = Game(disks)
-
-        def act(self, state: int) -> int:
-            self.actions[state] = action = policy[self.game.view(code)]
-            self.game.move(action)
-            return action
-
-        def policy(self) -> Ints:
-            return np.asarray(self.actions)
-
-    return rlkatas.train("hanoi", YourView, {"disks": disks}, episodes=30)
+    return rlkatas.train("hanoi", your_view(code), {"disks": 7}, episodes=30)

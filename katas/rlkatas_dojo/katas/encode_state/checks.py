@@ -2,6 +2,7 @@ from itertools import product
 
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, items, show, task, whole
+from rlkatas_dojo.katas.encode_state.lab import your_numbering
 from rlkatas_envs.taxi import Taxi
 
 ROWS_FOR_COLUMNS = Pitfall(
@@ -112,8 +113,4 @@ def check(code: Code) -> None:
 
 
 def pay_off(code: Code) -> rlkatas.Training:
-    numbering = {
-        "encode": staticmethod(code.encode),
-        "decode": staticmethod(lambda s: tuple(code.decode(s))),
-    }
-    return rlkatas.train(type("Taxi with your numbering", (Taxi,), numbering), "q-learning")
+    return rlkatas.train(your_numbering(code), "q-learning")

@@ -3,8 +3,8 @@ from math import exp
 from typing import Any
 
 import rlkatas
-from rlkatas_agents.q_learning import QLearning
 from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, real, task
+from rlkatas_dojo.katas.epsilon_decay.lab import your_schedule
 
 WRONG_SIGN = Pitfall(
     "decay-with-the-wrong-sign",
@@ -176,18 +176,8 @@ def _epsilon(schedule: Any, made: str) -> float:
 
 
 def pay_off(code: Code) -> list[str]:
-    schedule, epsilons = code.Schedule(1.0, 0.01, 0.01), []
-
-    class YourSchedule(QLearning):
-        def act(self, state: int) -> int:
-            self.exploration.epsilon = schedule.epsilon()
-            return super().act(state)
-
-        def end_episode(self) -> None:
-            epsilons.append(schedule.epsilon())
-            schedule.end_episode()
-
-    falling = rlkatas.train("taxi", YourSchedule, episodes=800).history.returns
+    run = rlkatas.train("taxi", your_schedule(code), episodes=800)
+    falling, epsilons = run.history.returns, vars(run.agent)["epsilons"]
     fixed = rlkatas.train("taxi", "q-learning", {}, {"epsilon": 0.3}, episodes=800).history.returns
     rows = [
         f"  {first:>3} to {first + 99}   {epsilons[first]:12.3f}"

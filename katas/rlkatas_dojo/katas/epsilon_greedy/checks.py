@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 import rlkatas
-from rlkatas_agents.q_learning import QLearning
 from rlkatas_dojo import Code, Pitfall, Wrong, suspecting, task
 from rlkatas_dojo.katas.chances import DRAWS, expect_shares, fits, tally
+from rlkatas_dojo.katas.epsilon_greedy.lab import your_choices
 
 FROM_ZERO = Pitfall(
     "maximum-starts-at-0",
@@ -246,13 +246,9 @@ def _expect(
 
 
 def pay_off(code: Code) -> list[str]:
-    class YourChoices(QLearning):
-        def act(self, state: int) -> int:
-            return int(code.epsilon_greedy(self.q[state], self.epsilon, self.rng))
-
     lines = ["A taxi learned for 400 episodes, with your code choosing every action."]
     for epsilon in (0.02, 0.1, 0.3):
-        run = rlkatas.train("taxi", YourChoices, {}, {"epsilon": epsilon}, episodes=400)
+        run = rlkatas.train("taxi", your_choices(code), {}, {"epsilon": epsilon}, episodes=400)
         late = run.history.returns[-50:].mean()
         lines.append(f"  epsilon {epsilon:<4}   mean return of the last 50 episodes {late:7.1f}")
     return [*lines, "Random actions are how it finds things out, and each one has its price."]

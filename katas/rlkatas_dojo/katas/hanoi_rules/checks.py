@@ -3,8 +3,8 @@ from itertools import product
 
 import rlkatas
 from rlkatas import Outcome
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, task, whole
-from rlkatas_dojo.katas.gymnasium_habits import three_values
+from rlkatas_dojo import Code, Pitfall, expect, task, whole
+from rlkatas_dojo.katas.hanoi_rules.lab import your_outcome
 from rlkatas_dojo.katas.rules import first_difference, with_rules
 from rlkatas_envs.hanoi import MOVES, Hanoi
 
@@ -81,18 +81,8 @@ def check(code: Code) -> None:
                 expect(situation, found, tower[-1], "", {BOTTOM_DISK: tower[0]})
     with task(2):
         for hanoi in map(Hanoi, SIZES):
-            if wrong := first_difference(hanoi, partial(_outcome, code, hanoi)):
+            if wrong := first_difference(hanoi, partial(your_outcome, code, hanoi)):
                 _explain(code, hanoi, wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
-
-
-def _outcome(code: Code, hanoi: Hanoi, state: int, action: int) -> Outcome:
-    next_pegs, reward, terminated = three_values(code.step(hanoi.decode(state), action))
-    pegs = [whole(peg, "Each peg") for peg in items(next_pegs, "The next pegs")]
-    if len(pegs) != hanoi.disks or not set(pegs) <= {0, 1, 2}:
-        raise Wrong(f"{code.last_call} gives {tuple(pegs)}, which is not a peg for each disk.")
-    return Outcome(
-        1.0, hanoi.encode(pegs), real(reward, "The reward"), flag(terminated, "terminated")
-    )
 
 
 def _explain(
@@ -128,5 +118,5 @@ def _moves(code: Code, pegs: tuple[int, ...], action: int) -> bool:
 
 def pay_off(code: Code) -> rlkatas.Training:
     hanoi = Hanoi(4)
-    yours = with_rules(rlkatas.build_table(hanoi), partial(_outcome, code, hanoi))
+    yours = with_rules(rlkatas.build_table(hanoi), partial(your_outcome, code, hanoi))
     return rlkatas.train(yours, "q-learning")

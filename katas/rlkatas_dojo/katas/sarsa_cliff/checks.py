@@ -2,7 +2,6 @@ import numpy as np
 
 import rlkatas
 from rlkatas import Floats, Step
-from rlkatas_agents.sarsa import Sarsa
 from rlkatas_dojo import Code, Pitfall, Wrong, agree, expect, real, show, task
 from rlkatas_dojo.katas.gymnasium_habits import (
     FIVE_VALUES,
@@ -10,6 +9,7 @@ from rlkatas_dojo.katas.gymnasium_habits import (
     RESET_PAIR,
     explaining_gymnasium,
 )
+from rlkatas_dojo.katas.sarsa_cliff.lab import your_sarsa
 from rlkatas_envs.cliff_walking import CliffWalking
 
 INTEGERS = Pitfall(
@@ -283,21 +283,6 @@ def _check_update(
 
 
 def pay_off(code: Code) -> rlkatas.Training:
-    class YourSarsa(Sarsa):
-        """The runner owns the loop, so the learner's gets each step as an episode cut short."""
-
-        def learn(
-            self, state: int, action: int, reward: float, next_state: int, terminated: bool
-        ) -> None:
-            self.next_action = self.exploration.choose(next_state, self.q[next_state])
-            script = Simulator(self.q, state, action, max_steps=1)
-            script.offered[0].append(action)
-
-            def choose(_: int) -> int:
-                return self.next_action if script.taken else action
-
-            code.sarsa_episode(script, self.q, choose, self.learning_rate.alpha, self.gamma)
-
     return rlkatas.train(
-        "cliff-walking", YourSarsa, {}, {"epsilon": 0.1, "alpha": 0.2}, episodes=600
+        "cliff-walking", your_sarsa(code), {}, {"epsilon": 0.1, "alpha": 0.2}, episodes=600
     )

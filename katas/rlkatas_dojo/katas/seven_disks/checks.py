@@ -1,8 +1,8 @@
 from itertools import product
-from typing import Any
 
 import rlkatas
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, real, show, task
+from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, real, task
+from rlkatas_dojo.katas.seven_disks.lab import your_settings
 
 ONE_TOO_MANY = Pitfall(
     "one-move-too-many",
@@ -114,7 +114,7 @@ def check(code: Code) -> None:
 
 
 def _check_settings(code: Code) -> None:
-    params, limit = _settings(code)
+    params, limit = your_settings(code)
     if limit < MOVES:
         raise Wrong(
             f"max_steps is {limit}, but seven disks need 2^7 - 1 = {MOVES} moves.", SHORT_LIMIT
@@ -139,16 +139,8 @@ def _value(moves: int, gamma: float) -> float:
     return 100.0 if moves == 1 else -1 + gamma * _value(moves - 1, gamma)
 
 
-def _settings(code: Code) -> tuple[dict[str, Any], int]:
-    params = code.settings()
-    if not isinstance(params, dict) or "max_steps" not in params:
-        raise Wrong(f"settings() must be a dict that includes max_steps, not {show(params)}.")
-    params = dict(params)
-    return params, int(real(params.pop("max_steps"), "max_steps"))
-
-
 def pay_off(code: Code) -> rlkatas.Training:
-    params, limit = _settings(code)
+    params, limit = your_settings(code)
     return rlkatas.train(
         "hanoi", "q-learning", {"disks": 7}, params, max_steps=limit, budget=BUDGET
     )

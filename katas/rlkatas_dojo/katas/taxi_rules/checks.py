@@ -3,9 +3,9 @@ from itertools import product
 
 import rlkatas
 from rlkatas import Outcome
-from rlkatas_dojo import Code, Pitfall, Wrong, expect, flag, items, real, task, whole
-from rlkatas_dojo.katas.gymnasium_habits import three_values
+from rlkatas_dojo import Code, Pitfall, expect, items, task, whole
 from rlkatas_dojo.katas.rules import first_difference, with_rules
+from rlkatas_dojo.katas.taxi_rules.lab import your_outcome
 from rlkatas_envs.taxi import Taxi
 from rlkatas_envs.taxi_map import ABOARD, DROP_OFF, EAST, MOVES, PICKUP, PLACES, WEST
 
@@ -130,17 +130,9 @@ def check(code: Code) -> None:
             situation = f"{TAXI.render(state)}\n\n{code.last_call}, which is {TAXI.actions[action]}"
             expect(situation, found, TAXI.decode(TAXI.drive(state, action))[:2], "", suspects)
     with task(2):
-        if wrong := first_difference(TAXI, partial(_outcome, code)):
-            _outcome(code, wrong.state, wrong.action)  # so that the failing call is the last one
+        if wrong := first_difference(TAXI, partial(your_outcome, code)):
+            your_outcome(code, wrong.state, wrong.action)  # so that the failing call is the last
             _explain(wrong.state, wrong.action, wrong.expected[0], wrong.found[0])
-
-
-def _outcome(code: Code, state: int, action: int) -> Outcome:
-    after, reward, ended = three_values(code.step(TAXI.decode(state), action))
-    parts = [whole(part, "Each part of a situation") for part in items(after, "A situation", 4)]
-    if not all(0 <= part < size for part, size in zip(parts, (5, 5, 5, 4), strict=True)):
-        raise Wrong(f"{code.last_call} gives {tuple(parts)}, which is not a possible situation.")
-    return Outcome(1.0, TAXI.encode(*parts), real(reward, "The reward"), flag(ended, "terminated"))
 
 
 def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None:
@@ -172,5 +164,5 @@ def _explain(state: int, action: int, expected: Outcome, found: Outcome) -> None
 
 def pay_off(code: Code) -> rlkatas.Training:
     return rlkatas.train(
-        with_rules(rlkatas.build_table(TAXI), partial(_outcome, code)), "q-learning"
+        with_rules(rlkatas.build_table(TAXI), partial(your_outcome, code)), "q-learning"
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rlkatas import Table
 from rlkatas_dojo.katas.small_mdps import Lists, draw
 
 
@@ -50,3 +51,23 @@ class GymLike:
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+class TableEnv(GymLike):
+    """Any environment's table, with its own chances of each start and its noise on rewards."""
+
+    def __init__(self, table: Table, lists: Lists, seed: int) -> None:
+        super().__init__(lists, table.start_state.tolist(), table.max_steps or 1000)
+        self._chances = table.start_probability.tolist()
+        self._noise = None if table.noise is None else table.noise.reshape(table.n_states, -1)
+        self._rng.seed(seed)
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        [self._state] = self._rng.choices(self._starts, self._chances)
+        return self._state, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        noise = 0.0 if self._noise is None else self._rng.gauss(0, self._noise[self._state, action])
+        state, reward, terminated, truncated, info = super().step(action)
+        return state, reward + noise, terminated, truncated, info
