@@ -11,6 +11,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats, Ints
 from rlkatas.base.progress import report
+from rlkatas.solver.sizes import has_scipy
 from rlkatas.tables.table import Table
 
 FEW_STATES = 24
@@ -39,7 +40,8 @@ def _sparse(
     P[tail, head] = weight, and `ending` is what each row lacks of 1.
     """
     rounds, total = [], len(reward)
-    while (n := len(reward)) > FEW_STATES and len(tail) * (10 if n < 200 else 100) < n * n:
+    sparsity = 100 if has_scipy() else 20  # a browser has no quick matrix product either
+    while (n := len(reward)) > FEW_STATES and len(tail) * (10 if n < 200 else sparsity) < n * n:
         if n > 10_000:
             report("states eliminated", total - n, total)
         moves = tail != head

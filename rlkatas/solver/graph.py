@@ -1,6 +1,7 @@
 """The table as a graph: what can be reached, in how many steps, and its end components."""
 
 import sys
+from heapq import heappop, heappush
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from rlkatas.solver.sizes import FEW_STATES, has_scipy, is_small, uses_numba
 from rlkatas.tables.table import Table, per_table
 
 SMALL = 30_000_000  # nodes x edges: below this, sweeping in numpy is quicker than importing scipy
+FEW_SWEEPS = 12  # which cost about as much as a search in plain Python
 
 _breadth_first = compiled(searches.breadth_first)
 _strong_components = compiled(searches.strong_components)
@@ -36,10 +38,28 @@ def distances(n: int, tail: Ints, head: Ints, cost: Floats | None = None) -> Flo
         backwards.has_canonical_format = True  # keeps parallel edges from being added together
         found: Floats = csgraph.dijkstra(backwards.tocsr(), indices=n)
         return found[:n]
-    distance = np.append(np.full(n, np.inf), 0.0)
+    distance, sweeps = np.append(np.full(n, np.inf), 0.0), 0
     while (shorter := np.flatnonzero(cost + distance[head] < distance[tail])).size:
+        if (sweeps := sweeps + 1) > FEW_SWEEPS and n > FEW_STATES and not has_scipy():
+            return _dijkstra(n, tail, head, cost)
         np.minimum.at(distance, tail[shorter], cost[shorter] + distance[head[shorter]])
     return distance[:n]
+
+
+def _dijkstra(n: int, tail: Ints, head: Ints, cost: Floats) -> Floats:
+    """For long paths without scipy, where each sweep would get only one step further."""
+    order = np.argsort(head)
+    begins = np.searchsorted(head[order], np.arange(n + 2)).tolist()
+    sources, costs = tail[order].data, cost[order].data
+    distance, queue = [np.inf] * n + [0.0], [(0.0, n)]
+    while queue:
+        so_far, node = heappop(queue)
+        if so_far == distance[node]:
+            for edge in range(begins[node], begins[node + 1]):
+                if (total := so_far + costs[edge]) < distance[source := sources[edge]]:
+                    distance[source] = total
+                    heappush(queue, (total, source))
+    return np.array(distance[:n])
 
 
 def distances_to(
@@ -155,8 +175,21 @@ def end_components(table: Table, rows: Flags) -> Flags:
             return rows & ~np.isin(component, component[leaves])
         if not (rows & leaves).any():
             break
-        rows = rows & ~leaves
+        rows = _without_dead_ends(table, rows & ~leaves, table.terminated)
     return rows
+
+
+def _without_dead_ends(table: Table, rows: Flags, goal: Flags) -> Flags:
+    """Drop the rows that risk a state with no way on. That spares searches in plain Python."""
+    if has_scipy():
+        return rows
+    onward = ~goal & (table.next_state != table.state)
+    moves = table.any_by_row(onward | goal)
+    while True:
+        stuck = ~(rows & moves).reshape(table.n_states, -1).any(axis=1)
+        if not (lost := rows & table.any_by_row(stuck[table.next_state] & onward)).any():
+            return rows
+        rows = rows & ~lost
 
 
 def heading_for(
@@ -178,5 +211,5 @@ def surely_reaching(table: Table, goal: Flags, rows: Flags) -> tuple[Ints, Flags
         risky = table.any_by_row(np.isinf(distance).take(table.next_state) & ~goal)
         if not (rows & risky).any():
             return heading_for(table, goal, rows, distance)
-        rows = rows & ~risky
+        rows = _without_dead_ends(table, rows & ~risky, goal)
     return heading_for(table, goal, rows)

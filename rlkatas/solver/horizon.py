@@ -12,7 +12,7 @@ import numpy as np
 from rlkatas.base.arrays import Floats
 from rlkatas.base.progress import report
 from rlkatas.solver.jacobi import transition_matrix
-from rlkatas.solver.sizes import uses_scipy
+from rlkatas.solver.sizes import has_scipy, is_small
 from rlkatas.tables.table import Table
 
 SMALL = 30_000_000  # sweeps x transitions: below this, numpy is quicker than importing scipy
@@ -62,9 +62,12 @@ def best_of(q: Floats) -> Floats:
 
 def _backup(table: Table, gamma: float, times: int) -> Callable[[Floats], tuple[Floats, Floats]]:
     """A function from values to action values and their best. A large table uses every core."""
-    if not uses_scipy(table) or table.deterministic or times * table.n_transitions <= SMALL:
+    if is_small(table) or table.deterministic or times * table.n_transitions <= SMALL:
         return lambda values: (q := table.action_values(values, gamma), best_of(q))
     matrix, q = transition_matrix(table, gamma), np.empty((table.n_actions, table.n_states))
+    if not has_scipy():  # and perhaps no threads either
+        paid, shape = table.expected_reward, (table.n_states, table.n_actions)
+        return lambda values: (q := (matrix @ values + paid).reshape(shape), best_of(q))
     rewards = table.expected_reward.reshape(table.n_states, -1).T
     cores = min(os.cpu_count() or 1, 1 + table.n_transitions // SHARE)
     bounds = np.linspace(0, table.n_states, cores + 1).astype(int)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlkatas.base.arrays import Floats, Ints
-from rlkatas.solver.sizes import uses_scipy
+from rlkatas.solver.sizes import has_scipy, is_small
 from rlkatas.tables.table import Table
 
 
@@ -40,8 +40,10 @@ class Jacobi:
 
 def transition_matrix(table: Table, gamma: float) -> Any:
     """Rows x states: gamma times the probability of going on to each state."""
-    if not uses_scipy(table):
+    if is_small(table):
         return _Product(lambda values: table.next_values(values, gamma))
+    if not has_scipy():
+        return _Entries(table, gamma)
     from scipy.sparse import csr_array
 
     weights = gamma * table.weight * ~table.terminated
@@ -63,3 +65,22 @@ class _Product:
 
     def __getitem__(self, rows: Ints) -> "_Product":
         return _Product(lambda values: self._times(values)[rows])
+
+
+class _Entries:
+    """The same for a large table, where it pays to sweep the rows of a policy alone."""
+
+    def __init__(self, table: Table, gamma: float) -> None:
+        weights = gamma * table.weight * ~table.terminated
+        kept = weights != 0  # 0 x inf is not 0
+        self._table, self._gamma, self._weights = table, gamma, weights[kept]
+        self._rows = table.row_numbers[kept].astype(np.intp)
+        self._columns = table.next_state[kept].astype(np.intp)
+
+    def __matmul__(self, values: Floats) -> Floats:
+        terms = self._weights * values[self._columns]
+        return np.asarray(np.bincount(self._rows, terms, self._table.n_rows), float)
+
+    def __getitem__(self, rows: Ints) -> "_Entries":
+        """`rows` holds one row of each state."""
+        return _Entries(self._table.following(rows % self._table.n_actions), self._gamma)

@@ -19,9 +19,5 @@ def has_scipy() -> bool:
     return find_spec("scipy") is not None
 
 
-def uses_scipy(table: Table) -> bool:
-    return not is_small(table) and has_scipy()
-
-
 def uses_numba(table: Table) -> bool:
     return not is_small(table) and not why_no_numba()
