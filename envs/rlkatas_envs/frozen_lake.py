@@ -24,6 +24,7 @@ class FrozenLake(Grid):
     actions = ("left", "down", "right", "up")
     moves = ((0, -1), (1, 0), (0, 1), (-1, 0))
     keys: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(actions)}
+    map_letters = LAKES.letters
     gamma = 0.99
     compilable = True
     gym_ids: ClassVar[Mapping[str, Mapping[str, Any]]] = {

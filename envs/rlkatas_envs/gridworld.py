@@ -29,6 +29,7 @@ class Gridworld(Environment):
 
     actions = tuple(MOVES)
     keys: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(actions)}
+    map_letters = WORLDS.letters
 
     def __init__(
         self,

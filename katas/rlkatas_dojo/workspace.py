@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from rlkatas_dojo.catalogue import Catalogue
 from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.grader import grade
 from rlkatas_dojo.grading.verdicts import Verdict
+from rlkatas_dojo.kata import Kata
 from rlkatas_dojo.settings import Settings
 from rlkatas_dojo.tracks import EVERYTHING, katas_of, plain
 
@@ -19,11 +21,14 @@ VERSION = 1
 PROGRESS = Path(".dojo", "progress.json")
 HERE = Path(__file__).parent
 
+Grader = Callable[[Kata, Path], Verdict]
+
 
 class Workspace:
     """Holds NAME/README.md and NAME/kata.py for each kata. Only `reset` changes a kata.py."""
 
-    def __init__(self, root: Path, registry: Registry) -> None:
+    def __init__(self, root: Path, registry: Registry, grader: Grader = grade) -> None:
+        self._grade = grader
         self.root, self.katas, self.settings = root, Catalogue(registry), Settings.read(root)
 
     @classmethod
@@ -49,7 +54,7 @@ class Workspace:
             settings = replace(settings, track=None if plain(track) == EVERYTHING else chosen)
         if solutions is not None:
             settings = replace(settings, solutions=solutions)
-        self._save(self._progress())
+        self.save(self.progress())
         if settings != self.settings:
             self.settings = settings
             settings.write(self.root)
@@ -108,7 +113,7 @@ class Workspace:
             )
             return Verdict("not-started", missing, tasks=tasks.count(self.katas[name]))
         digest = self.digest(name)
-        verdict = grade(self.katas[name], self.file(name))
+        verdict = self._grade(self.katas[name], self.file(name))
         self._note(name, digest=digest, status=verdict.status, task=verdict.task)
         if verdict.task:  # a syntax error belongs to no task, and must not send the hints back
             self._note(name, reached=verdict.task)
@@ -116,7 +121,7 @@ class Workspace:
 
     def standing(self, name: str) -> Verdict:
         """The last status and task, if nothing has changed since. Otherwise a new verdict."""
-        kata, file, noted = self.katas[name], self.file(name), self._progress().get(name, {})
+        kata, file, noted = self.katas[name], self.file(name), self.progress().get(name, {})
         if not file.is_file() or kata.is_stub(file):
             return Verdict("not-started", task=1, tasks=tasks.count(kata))
         if noted.get("digest") != self.digest(name):
@@ -135,10 +140,10 @@ class Workspace:
         """The hints given so far for the failing task, with one more; and how many it has."""
         kata, task = self.katas[name], None
         if kata.hints_for(0) != kata.hints and (verdict := self.standing(name)).status != "passed":
-            task = verdict.task or self._progress().get(name, {}).get("reached", 1)
+            task = verdict.task or self.progress().get(name, {}).get("reached", 1)
         fitting = kata.hints_for(task) or kata.hints
         key = "hints" if task in (None, 1) else f"hints.{task}"
-        hints = fitting[: self._progress().get(name, {}).get(key, 0) + 1]
+        hints = fitting[: self.progress().get(name, {}).get(key, 0) + 1]
         self._note(name, **{key: len(hints)})
         return hints, len(fitting)
 
@@ -147,10 +152,11 @@ class Workspace:
         file, stub = self.file(name), self.katas[name].text("stub.py")
         backup = back_up(file) if file.exists() and file.read_bytes() != stub.encode() else None
         write_text(file, stub)
-        self._save(self._progress() | {name: {"hints": 0}})
+        self.save(self.progress() | {name: {"hints": 0}})
         return backup
 
-    def _progress(self) -> dict[str, dict[str, Any]]:
+    def progress(self) -> dict[str, dict[str, Any]]:
+        """What is noted of each kata: its last verdict, and the hints given."""
         path = self.root / PROGRESS
         if not path.exists():
             return {}
@@ -165,10 +171,10 @@ class Workspace:
         return katas
 
     def _note(self, name: str, **notes: object) -> None:
-        progress = self._progress()
-        self._save(progress | {name: progress.get(name, {}) | notes})
+        progress = self.progress()
+        self.save(progress | {name: progress.get(name, {}) | notes})
 
-    def _save(self, katas: dict[str, dict[str, Any]]) -> None:
+    def save(self, katas: dict[str, dict[str, Any]]) -> None:
         write_text(self.root / PROGRESS, json.dumps({"version": VERSION, "katas": katas}, indent=1))
 
 

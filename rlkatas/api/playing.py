@@ -17,6 +17,7 @@ from rlkatas.plugins.recipes import EnvironmentLike, Params, Plugins
 from rlkatas.solver.scores import Score
 from rlkatas.tables.table import Table
 
+PLAIN_KEYS = "0123456789abcdefghijklmnoprstuvwxyz"  # q quits
 QUIT = ("q", "quit", "\x1b")
 ARROWS = {
     prefix + letter: name
@@ -79,18 +80,20 @@ def play(
     return episode
 
 
+def keys_of(table: Table) -> dict[int, str]:
+    """The key to show for each action: the environment's own, or else a digit or a letter."""
+    own = {action: key.lower() for key, action in table.rules.keys.items()}
+    return dict(enumerate(PLAIN_KEYS[: table.n_actions])) | own
+
+
 def _bindings(table: Table) -> tuple[dict[str, int], str]:
     """An action answers to its number, its name and the environment's key for it."""
     own = {key.lower(): action for key, action in table.rules.keys.items()}
-    plain = [*"0123456789abcdefghijklmnoprstuvwxyz"][: table.n_actions]
-    shown = {
-        action: key for key, action in [*zip(plain, range(len(plain)), strict=True), *own.items()]
-    }
-    bindings = {key: action for action, key in enumerate(plain)}
+    bindings = {key: action for action, key in enumerate(PLAIN_KEYS[: table.n_actions])}
     for action, name in enumerate(table.actions):
         bindings |= {str(action): action, name.lower(): action}
-    pairs = [(key, table.actions[action]) for action, key in shown.items()] + [("q", "quit")]
-    return bindings | own, "  ".join(f"[{key}] {name}" for key, name in pairs)
+    pairs = [(key, table.actions[action]) for action, key in keys_of(table).items()]
+    return bindings | own, "  ".join(f"[{key}] {name}" for key, name in [*pairs, ("q", "quit")])
 
 
 def _keyboard() -> Iterator[str]:

@@ -259,11 +259,15 @@ class Training(Result):
             episodes = count(self.monitor.measured_at[-1], "episode")
             yield f"After {episodes}, {name} was {number(curve[-1])}."
         if self.agent.predicts:
-            yield f"The policy that it evaluates is worth {number(self.value)} from the start."
-            yield f"Its estimates are off by {number(self.value_error)} (root mean square)."
+            yield from self.estimates_in_words()
             return
         yield from super()._verdict()
         yield from (f"{'Even so' if self.optimal else 'Likely cause'}: {c}" for c in self.advice)
+
+    def estimates_in_words(self) -> Iterator[str]:
+        """The verdict on an agent that only predicts."""
+        yield f"The policy that it evaluates is worth {number(self.value)} from the start."
+        yield f"Its estimates are off by {number(self.value_error)} (root mean square)."
 
     def _illegal_steps(self) -> Iterator[str]:
         if wasted := self.run.illegal_steps:

@@ -61,21 +61,28 @@ def measure(name: str, own: Measure | None, run: Run, score: Callable[[], Score]
     return math.nan if found is None else found
 
 
-def value_error(run: Run, score: Score) -> float | None:
-    """The root mean square distance of `values()` from its policy's, over the states in play."""
+def estimates(run: Run) -> Floats | None:
+    """The agent's `values()`, if it offers them."""
     if not callable(getattr(run.agent, "values", None)):
         return None
     with blame(f"The agent {run.name}"):
         if (given := run.agent.values()) is None:
             return None
-        estimates = np.asarray(given, float)
-    if estimates.shape != (run.table.n_states,):
+        values = np.asarray(given, float)
+    if values.shape != (run.table.n_states,):
         raise RlkatasError(
-            f"values() of the agent {run.name} has shape {estimates.shape}, and not one value for "
+            f"values() of the agent {run.name} has shape {values.shape}, and not one value for "
             f"each of the {run.table.n_states:,} states."
         )
+    return values
+
+
+def value_error(run: Run, score: Score) -> float | None:
+    """The root mean square distance of `values()` from its policy's, over the states in play."""
+    if (values := estimates(run)) is None:
+        return None
     with np.errstate(invalid="ignore", over="ignore"):
-        return finite(root_mean_square((estimates - score.values)[in_play(run.table)]))
+        return finite(root_mean_square((values - score.values)[in_play(run.table)]))
 
 
 def regret(table: Table, history: History) -> float | None:

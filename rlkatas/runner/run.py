@@ -136,12 +136,18 @@ class Run:
         return int(self._position[loop.STEPS])
 
     @property
+    def state(self) -> int | None:
+        """Where the agent is, or None between episodes."""
+        state = int(self._position[loop.STATE])
+        return None if state == loop.BETWEEN_EPISODES else state
+
+    @property
     def illegal_steps(self) -> int:
         return int(self._record.illegal[0])
 
     @property
     def steps_into_episode(self) -> int:
-        if self._position[loop.STATE] == loop.BETWEEN_EPISODES:
+        if self.state is None:
             return 0
         return int(self._record.lengths[self._position[loop.EPISODE]])
 
@@ -154,11 +160,14 @@ class Run:
         columns: Any = self._record[:5]
         return History(*(column[self.first_episode :][: self.episodes] for column in columns))
 
+    def is_short_of(self, episodes: int, steps: int) -> bool:
+        return self.episodes < episodes and self.steps < steps and not self.endless
+
     def advance(self, episodes: int = FOR_EVER, steps: int = FOR_EVER) -> None:
         """Go on until the run has this many episodes or steps, or an episode proves endless."""
         with blame(f"The agent {self.name}"):
             try:
-                while self.episodes < episodes and self.steps < steps and not self.endless:
+                while self.is_short_of(episodes, steps):
                     self.on_slice(self)
                     self._take_a_slice(episodes, steps - self.steps)
                     if self.agent.wants_to_plan:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -19,9 +18,9 @@ from typing import IO, Any
 from rlkatas_dojo.folder import KataFolder
 from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.crashes import timeout
+from rlkatas_dojo.grading.prints import Prints
 from rlkatas_dojo.grading.verdicts import Verdict
 
-MOST_LINES, MOST_BYTES = 8, 2000  # of the learner's prints
 START_SECONDS = 60  # on a very busy machine
 GRACE_SECONDS = 3  # beyond the limit, for a process that is stuck inside C code
 PAY_OFF_SECONDS = 60
@@ -102,7 +101,7 @@ def _run(request: str, folder: Path, pulse: Path, seconds: float) -> tuple[int |
         command, cwd=folder, env=os.environ | SETTINGS, start_new_session=True,
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
     )  # fmt: skip
-    printed = bytearray()
+    printed = Prints()
     reader = threading.Thread(target=_drain, args=(process.stdout, printed), daemon=True)
     reader.start()
     try:
@@ -114,7 +113,7 @@ def _run(request: str, folder: Path, pulse: Path, seconds: float) -> tuple[int |
         process.kill()
         process.wait()
     reader.join(1)
-    return status, _capped(bytes(printed))
+    return status, str(printed)
 
 
 def _wait(process: subprocess.Popen[bytes], pulse: Path, seconds: float) -> int | None:
@@ -128,15 +127,7 @@ def _wait(process: subprocess.Popen[bytes], pulse: Path, seconds: float) -> int 
     return None
 
 
-def _drain(pipe: IO[bytes], printed: bytearray) -> None:
+def _drain(pipe: IO[bytes], printed: Prints) -> None:
     with pipe:
         while chunk := os.read(pipe.fileno(), 1 << 16):
-            printed[:] = (printed + chunk)[-MOST_BYTES - 1 :]
-
-
-def _capped(printed: bytes) -> str:
-    """The end of it, which is nearest to the failure."""
-    text = printed[-MOST_BYTES:].decode(errors="replace")
-    lines = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", text).splitlines()  # no terminal controls
-    is_cut = len(printed) > MOST_BYTES or len(lines) > MOST_LINES
-    return "\n".join(["(earlier lines are not shown)"] * is_cut + lines[-MOST_LINES:])
+            printed.add(chunk)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rlkatas_dojo.folder import KataFolder
 from rlkatas_dojo.grading.grader import run_worker
@@ -13,12 +14,21 @@ MOST_CHOICES = 2  # if more lines would do, edits are dodging the checks and not
 
 def locate(kata: KataFolder, path: Path, verdict: Verdict) -> Verdict:
     """The verdict with `line` and a sentence, if a small edit makes the failing task pass."""
-    if verdict.status not in ("wrong", "crashed", "timeout") or verdict.pitfall or kata.open_ended:
+    if not is_worth_a_search(kata, verdict):
         return verdict
     answers, _, _ = run_worker(
         replace(kata, seconds=SECONDS), [("locate", path)], failing=verdict.task, grace=0
     )
-    finds = [answer for answer in answers if "places" in answer]
+    return pointing_at([answer for answer in answers if "places" in answer], verdict)
+
+
+def is_worth_a_search(kata: KataFolder, verdict: Verdict) -> bool:
+    has_failed = verdict.status in ("wrong", "crashed", "timeout")
+    return has_failed and not verdict.pitfall and not kata.open_ended
+
+
+def pointing_at(finds: list[dict[str, Any]], verdict: Verdict) -> Verdict:
+    """The verdict with what the search found, as `Repair.summary` gives it."""
     finds = [find for find in finds if find["holds"]] or finds
     finds = [find for find in finds if find["edits"] == 1] or finds[:1]
     places = {line: expression for find in finds for line, expression in find["places"]}

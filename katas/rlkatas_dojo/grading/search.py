@@ -1,4 +1,4 @@
-"""Look for the small edits that make a learner's file pass. This runs in the worker process."""
+"""Look for the small edits that make a learner's file pass. This runs in a worker."""
 
 import ast
 import os
@@ -33,6 +33,11 @@ class Repair(NamedTuple):
 
     edits: list[Edit]
     holds: bool
+
+    def summary(self) -> dict[str, Any]:
+        """Where the edits are, but not what they are."""
+        places = sorted({edit.line: edit.expression for edit in self.edits}.items())
+        return {"places": places, "edits": len(self.edits), "holds": self.holds}
 
 
 def repairs(checks: Checks, file: Path, task: int | None) -> Iterator[Repair]:

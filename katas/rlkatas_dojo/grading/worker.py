@@ -71,9 +71,8 @@ def _locate(lines: TextIO, checks: Checks, file: Path, task: int | None) -> Verd
     """Report each find at once, since the next edit may bring this process down."""
     from rlkatas_dojo.grading.search import repairs
 
-    for group, holds in repairs(checks, file, task):
-        places = sorted({edit.line: edit.expression for edit in group}.items())
-        _answer(lines, {"places": places, "edits": len(group), "holds": holds})
+    for repair in repairs(checks, file, task):
+        _answer(lines, repair.summary())
     return Verdict("wrong")
 
 
