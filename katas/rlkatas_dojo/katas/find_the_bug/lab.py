@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from rlkatas import Agent, Step, Task
 from rlkatas_dojo import Code, Exhibit
-from rlkatas_dojo.katas.lab_agents import Rerunner
 from rlkatas_dojo.katas.train_and_evaluate.gym_like import TableEnv
+from rlkatas_dojo.katas.train_and_evaluate.rerunning import Rerunner
 
 Learner = Annotated[
     Literal["lake_walker", "trail_finder", "maze_runner", "courier", "patroller"],

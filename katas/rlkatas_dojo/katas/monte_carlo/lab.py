@@ -31,8 +31,9 @@ def your_averages(code: Code) -> type[Agent]:
 
 
 EXHIBIT = Exhibit(
-    about=f"After each episode of random play, your state_values() gets the latest batch of up to "
-    f"{BATCH} episodes. The values shown are the mean over all batches, weighted by first visits.",
+    about="After each episode of random play, your state_values() gets the latest batch of up to "
+    f"{BATCH} episodes. The values shown are the mean over all batches, weighted by first visits. "
+    "They miss whatever a step limit cuts off.",
     env="gridworld",
     agent=your_averages,
     episodes=4000,

@@ -1,6 +1,9 @@
-import numpy as np
+from typing import Any
 
-from rlkatas import Agent, Floats, Task
+import numpy as np
+from numpy.random import Generator
+
+from rlkatas import Agent, Floats, RlkatasError, Task
 from rlkatas_agents import defaults
 from rlkatas_agents.choices import sample
 from rlkatas_agents.policy_gradient import NEGLIGIBLE, PolicyGradient
@@ -19,6 +22,14 @@ def your_gradient(code: Code) -> type[Agent]:
         return found
 
     class YourGradient(Recorder, PolicyGradient):
+        def __init__(self, task: Task, rng: Generator, **settings: Any) -> None:
+            if task.can_loop and task.max_steps is None:
+                raise RlkatasError(
+                    "Your reinforce() learns only once an episode is over, and here one could go "
+                    "on for ever, so it needs an environment with a step limit."
+                )
+            super().__init__(task, rng, **settings)
+
         def usual_alpha(self, task: Task) -> float:
             return defaults.policy_alpha(task) * defaults.REINFORCE_CAUTION
 
@@ -46,6 +57,7 @@ EXHIBIT = Exhibit(
     "episode. The values shown are its baseline, a running mean of your returns_to_go().",
     env="gridworld",
     agent=your_gradient,
-    agent_params={"alpha": 0.1, "value_alpha": 0.02},
+    env_params={"noise": 0},
+    agent_params={"alpha": 0.3, "value_alpha": 0.02},
     episodes=5000,
 )

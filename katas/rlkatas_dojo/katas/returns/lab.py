@@ -24,7 +24,7 @@ def your_returns(code: Code) -> type[Agent]:
 
 EXHIBIT = Exhibit(
     about="After each episode of random play, your step_returns() scores every step. A state's "
-    "value is the mean of its returns so far.",
+    "value is the mean of its returns so far, which miss whatever a step limit cuts off.",
     env="gridworld",
     agent=your_returns,
     episodes=4000,

@@ -46,5 +46,5 @@ EXHIBIT = Exhibit(
     "short. To change a setting, edit your code.",
     env=your_limit,
     agent=your_learner,
-    episodes=4000,
+    episodes=5000,
 )

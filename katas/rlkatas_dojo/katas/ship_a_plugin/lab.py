@@ -18,5 +18,4 @@ EXHIBIT = Exhibit(
     "Q-learning plays it, and the exact values come from your outcomes().",
     env=your_game,
     agent="q-learning",
-    episodes=20_000,
 )

@@ -3,8 +3,8 @@ from typing import Any
 
 from rlkatas import Agent
 from rlkatas_dojo import Code, Exhibit
-from rlkatas_dojo.katas.lab_agents import Rerunner
 from rlkatas_dojo.katas.train_and_evaluate.gym_like import TableEnv
+from rlkatas_dojo.katas.train_and_evaluate.rerunning import Rerunner
 
 
 def your_training(code: Code) -> type[Agent]:
