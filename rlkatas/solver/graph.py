@@ -186,7 +186,7 @@ def _without_dead_ends(table: Table, rows: Flags, goal: Flags) -> Flags:
     onward = ~goal & (table.next_state != table.state)
     moves = table.any_by_row(onward | goal)
     while True:
-        stuck = ~(rows & moves).reshape(table.n_states, -1).any(axis=1)
+        stuck = ~np.any((rows & moves).reshape(table.n_states, -1), axis=1)
         if not (lost := rows & table.any_by_row(stuck[table.next_state] & onward)).any():
             return rows
         rows = rows & ~lost
