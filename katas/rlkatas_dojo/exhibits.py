@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rlkatas import Agent, Environment
 from rlkatas_dojo.folder import KataFolder
-from rlkatas_dojo.grading.code import Code
+from rlkatas_dojo.grading.code import Code, Function
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,17 @@ class Exhibit:
     env_params: Mapping[str, object] = field(default_factory=dict)
     agent_params: Mapping[str, object] = field(default_factory=dict)
     episodes: int | None = None
+    gamma: float | None = None
+
+
+class DirectCode(Code):
+    """Calls go straight to the learner's functions, with no copy kept of their arguments."""
+
+    def __getattr__(self, name: str) -> Function:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        vars(self)[name] = function = self._get(name)
+        return function
 
 
 def exhibit_of(kata: KataFolder) -> Exhibit | None:

@@ -5,8 +5,8 @@ import pytest
 
 import rlkatas
 from rlkatas import RlkatasError
-from rlkatas_dojo import Code, Wrong
-from rlkatas_dojo.exhibits import exhibit_of
+from rlkatas_dojo import Wrong
+from rlkatas_dojo.exhibits import DirectCode, exhibit_of
 from rlkatas_dojo.verification import pitfalls_of
 
 KATAS = {entry.name: entry.item for entry in rlkatas.load_plugins().entries("kata")}
@@ -50,18 +50,11 @@ AGENTS = sorted(
 )  # the others' code is the environment
 
 
-class RawCode(Code):
-    """As in the lab, `code.NAME` is the learner's function itself."""
-
-    def __getattr__(self, name):
-        return self._get(name)
-
-
 def train(name, source=None, *, env=None, env_params=None, episodes=None, **agent_params):
     exhibit, names = exhibit_of(KATAS[name]), {}
     exec(source or KATAS[name].text("solution.py"), names)
     own_env, agent = (
-        part if isinstance(part, str) else part(RawCode(names))
+        part if isinstance(part, str) else part(DirectCode(names))
         for part in (exhibit.env, exhibit.agent)
     )
     return rlkatas.train(
@@ -70,6 +63,7 @@ def train(name, source=None, *, env=None, env_params=None, episodes=None, **agen
         env_params if env else exhibit.env_params,
         {**exhibit.agent_params, **agent_params},
         episodes=episodes or exhibit.episodes,
+        gamma=None if env else exhibit.gamma,
         engine="python",
     )
 
@@ -155,7 +149,7 @@ def test_batches_of_episodes_give_the_mean_over_all_of_them():
     )
     names = {}
     exec(KATAS["monte-carlo"].text("solution.py") + spy, names)
-    agent = exhibit_of(KATAS["monte-carlo"]).agent(RawCode(names))
+    agent = exhibit_of(KATAS["monte-carlo"]).agent(DirectCode(names))
     values = rlkatas.train("gridworld", agent, episodes=23).agent.values()
     assert values == pytest.approx(names["state_values"].overall)
 

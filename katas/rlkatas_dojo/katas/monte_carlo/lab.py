@@ -37,4 +37,5 @@ EXHIBIT = Exhibit(
     env="gridworld",
     agent=your_averages,
     episodes=4000,
+    gamma=0.9,  # at 1, a mistake with the discount would not show
 )

@@ -29,4 +29,5 @@ EXHIBIT = Exhibit(
     env_params={"length": 19, "left_reward": -1},
     agent_params={"alpha": 0.3, "alpha_half_life": 10},
     episodes=1000,
+    gamma=0.9,  # at 1, a mistake with the discount would not show
 )

@@ -35,4 +35,5 @@ EXHIBIT = Exhibit(
     env="gridworld",
     agent=your_evaluation,
     episodes=25,
+    gamma=0.9,  # at 1, a mistake with the discount would not show
 )

@@ -46,4 +46,5 @@ EXHIBIT = Exhibit(
     agent=your_predictor,
     agent_params={"alpha_half_life": 100, "initial_value": 0.5},
     episodes=3000,
+    gamma=0.9,  # at 1, a mistake with the discount would not show
 )

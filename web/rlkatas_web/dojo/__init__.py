@@ -1,0 +1,1 @@
+"""The dojo page's calls."""

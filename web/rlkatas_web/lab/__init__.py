@@ -1,0 +1,1 @@
+"""The lab page's calls."""

@@ -1,0 +1,62 @@
+"""What the page needs to draw an environment, and any one of its states."""
+
+from typing import Any
+
+import numpy as np
+
+from rlkatas import Table, layout_of
+from rlkatas.api.playing import keys_of
+from rlkatas.runner.measures import in_play
+from rlkatas_registry import blame, placement_of
+
+MOST_ARROWS = 800
+
+
+def world_of(table: Table) -> dict[str, Any]:
+    """What does not change as an agent learns."""
+    layout, rules = layout_of(table), _natural(table)
+    with blame(f"The environment {table.name}"):
+        states = range(0 if layout else table.n_states)
+        descriptions = [str(table.rules.describe(state)) for state in states]
+    return {
+        "actions": [str(action) for action in table.actions],
+        "keys": [keys_of(table).get(action) for action in range(table.n_actions)],
+        "gamma": table.gamma,
+        "max_steps": table.max_steps,
+        "in_play": in_play(table).tolist(),
+        "layout": layout and {key: value for key, value in layout.items() if key != "pieces"},
+        "descriptions": descriptions,
+        "successors": _successors(table) if layout and layout["kind"] == "points" else None,
+        "map": _map(rules) if hasattr(rules, "map_letters") else None,
+    }
+
+
+def scene_of(table: Table, state: int) -> dict[str, Any]:
+    env, rules = table.rules, _natural(table)
+    with blame(f"The environment {table.name}"):
+        placement = placement_of(env)
+        pieces = placement.pieces(state) if placement else {}
+        return {
+            "state": state,
+            "description": str(env.describe(state)),
+            "text": "" if placement else str(env.render(state)),
+            "pieces": [{"name": name, "at": list(at[:2])} for name, at in pieces.items()],
+            "towers": rules.towers(table.states[state]) if hasattr(rules, "towers") else None,
+        }
+
+
+def _successors(table: Table) -> list[list[int]] | None:
+    """The likeliest next state of each state and action, if there is room to draw arrows."""
+    if table.n_states > MOST_ARROWS:
+        return None
+    likeliest = np.lexsort((-table.probability, table.row_numbers))[table.indptr[:-1]]
+    found: list[list[int]] = table.next_state[likeliest].reshape(table.n_states, -1).tolist()
+    return found
+
+
+def _map(rules: Any) -> dict[str, Any]:
+    return {"rows": list(rules.rows), "letters": dict(rules.map_letters)}
+
+
+def _natural(table: Table) -> Any:
+    return getattr(table.rules, "natural", table.rules)

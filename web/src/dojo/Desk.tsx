@@ -1,0 +1,63 @@
+import { labAddress } from "../lab/link";
+import { openExhibit } from "../lab/run";
+import type { Kata } from "../python/calls";
+import { announce } from "../shell/Notices";
+import { codeOf, type } from "../work/files";
+import { verdictOn } from "../work/progress";
+import { unsaved } from "../work/storage";
+import { busy, check, hint } from "./checking";
+import { Editor } from "./Editor";
+import { Feedback } from "./Feedback";
+import { Solution } from "./Solution";
+import { Versions } from "./Versions";
+
+/** The editor, its buttons, and what the checks say. */
+export function Desk({ kata }: { kata: Kata }) {
+  const report = (job: Promise<void>) => job.catch((error) => announce(Promise.reject(error)));
+  const onCheck = () => report(check(kata));
+  return (
+    <section class="desk" aria-label="Your work">
+      <div class="file spread">
+        <span>
+          <b>kata.py</b> {unsaved.value.size ? "is not being saved" : "is saved as you type"}
+        </span>
+        <span>
+          <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor
+        </span>
+      </div>
+      <Editor
+        code={codeOf(kata)}
+        markedLine={verdictOn(kata)?.line}
+        onType={(before, text) => type(kata, before, text)}
+        onCheck={onCheck}
+      />
+      <div class="toolbar">
+        {!kata.needs_processes && (
+          <>
+            <button
+              type="button"
+              class="primary"
+              aria-disabled={busy.value[kata.name] === "Checking"}
+              aria-keyshortcuts="Control+Enter"
+              onClick={onCheck}
+            >
+              Check <kbd>Ctrl+Enter</kbd>
+            </button>
+            <button type="button" onClick={() => report(hint(kata))}>
+              Hint
+            </button>
+          </>
+        )}
+        {kata.exhibit && (
+          <a class="button" href={labAddress(kata.exhibit.settings)} onClick={openExhibit}>
+            Run in the lab
+          </a>
+        )}
+        <span class="gap" />
+        {kata.solution && <Solution text={kata.solution} />}
+        <Versions kata={kata} />
+      </div>
+      <Feedback kata={kata} />
+    </section>
+  );
+}

@@ -1,0 +1,106 @@
+import { useEffect, useState } from "preact/hooks";
+import { Choice } from "./Choice";
+import { arrowOf } from "./maps/keys";
+import { change, isOpening, opened, settings } from "./run";
+
+const LONGEST_SIDE = 30;
+
+/** Paint a map's cells. The draft stays on the page while Python refuses it. */
+export function MapEditor() {
+  const accepted = opened.value.world?.map;
+  const [map, setMap] = useState(accepted);
+  const [brush, setBrush] = useState("H");
+  const [cursor, setCursor] = useState([0, 0]);
+  const isSettled = !isOpening.value;
+  useEffect(() => {
+    if (accepted && isSettled) setMap(accepted);
+  }, [accepted, isSettled]);
+  if (!map) return null;
+
+  const { rows, letters } = map;
+  const width = rows[0]?.length ?? 0;
+  if (Math.max(width, rows.length) > LONGEST_SIDE) {
+    return <p class="card">Only a map of up to {LONGEST_SIDE} cells a side can be edited.</p>;
+  }
+  const floor = Object.keys(letters)[1] ?? ".";
+  const use = (next: string[]) => {
+    setMap({ letters, rows: next });
+    const text = next.length > 1 ? next.join("/") : `[${next[0]}]`;
+    change({ env_params: { ...settings.value.env_params, map: text } });
+  };
+  const paint = (row: number, column: number) => {
+    const letter = rows[row]?.[column] === brush ? floor : brush;
+    use(rows.with(row, [...(rows[row] ?? "")].with(column, letter).join("")));
+  };
+  const resize = (height: number, length: number) => {
+    if (Math.min(height, length) < 1 || Math.max(height, length) > LONGEST_SIDE) return;
+    setCursor([0, 0]);
+    use(
+      Array.from({ length: height }, (_, r) =>
+        (rows[r] ?? "").padEnd(length, floor).slice(0, length),
+      ),
+    );
+  };
+  const move = (
+    event: KeyboardEvent & { currentTarget: HTMLElement },
+    row: number,
+    column: number,
+  ) => {
+    const arrow = arrowOf(event);
+    if (!arrow || !rows[row + arrow[1]]?.[column + arrow[0]]) return;
+    const cells = event.currentTarget.parentElement?.children;
+    (cells?.[(row + arrow[1]) * width + column + arrow[0]] as HTMLElement | undefined)?.focus();
+  };
+
+  return (
+    <section class="card map-editor">
+      <h2>
+        Your map <small>Click a cell to paint it, and again to clear it.</small>
+      </h2>
+      <Choice
+        label="Paint with"
+        options={Object.entries(letters).map(([letter, name]) => [letter, `${letter} ${name}`])}
+        value={brush}
+        onChange={setBrush}
+      />
+      <div class="board">
+        <div class="cells" style={{ "--columns": width, "--rows": rows.length }}>
+          {rows.flatMap((text, row) =>
+            [...text].map((letter, column) => (
+              <button
+                key={`${row} ${column}`}
+                type="button"
+                class={`ground ${letters[letter]}`}
+                aria-label={`row ${row}, column ${column}: ${letters[letter]}`}
+                tabIndex={row === cursor[0] && column === cursor[1] ? 0 : -1}
+                onFocus={() => setCursor([row, column])}
+                onKeyDown={(event) => move(event, row, column)}
+                onClick={() => paint(row, column)}
+              >
+                {letter === floor ? "" : letter}
+              </button>
+            )),
+          )}
+        </div>
+      </div>
+      <div class="toolbar">
+        {(
+          [
+            ["Add a row", 1, 0],
+            ["Remove a row", -1, 0],
+            ["Add a column", 0, 1],
+            ["Remove a column", 0, -1],
+          ] as const
+        ).map(([label, down, right]) => (
+          <button
+            key={label}
+            type="button"
+            onClick={() => resize(rows.length + down, width + right)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

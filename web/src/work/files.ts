@@ -1,0 +1,55 @@
+/** The learner's files, by their paths in a workspace. Whatever is replaced is kept as a backup. */
+
+import { computed } from "@preact/signals";
+import { course } from "../course";
+import type { Files, Kata } from "../python/calls";
+import { refresh, store, stored } from "./storage";
+
+const FILE = "file/";
+
+export const files = computed<Files>(() => {
+  const own = [...stored.value].filter(([key]) => key.startsWith(FILE));
+  return Object.fromEntries(own.map(([key, text]) => [key.slice(FILE.length), text]));
+});
+
+export const pathOf = (kata: Kata) => `${kata.name}/kata.py`;
+export const codeOf = (kata: Kata) => files.value[pathOf(kata)] ?? kata.stub;
+export const isStarted = (kata: Kata) => codeOf(kata) !== kata.stub;
+
+/** With the stub of each kata that is untouched. */
+export function withStubs(): Files {
+  return { ...Object.fromEntries(course.katas.map((k) => [pathOf(k), k.stub])), ...files.value };
+}
+
+/** Save what was typed over `before`. If another tab has saved since, that is kept too. */
+export function type(kata: Kata, before: string, text: string) {
+  refresh();
+  if (codeOf(kata) === before) store(FILE + pathOf(kata), text);
+  else replace(pathOf(kata), text);
+}
+
+/** Whether there was other work in its place, which is now a backup. */
+export function replace(path: string, text: string): boolean {
+  const old = stored.value.get(FILE + path);
+  const isStub = course.katas.some((kata) => pathOf(kata) === path && kata.stub === old);
+  const displaces = old !== undefined && old !== text && !isStub;
+  if (displaces) backUp(path, old);
+  store(FILE + path, text);
+  return displaces;
+}
+
+export function backUp(path: string, text: string) {
+  const backups = backupsOf(path);
+  if (backups.some((backup) => backup.text === text)) return;
+  store(`${FILE}${path}.${(backups[0]?.number ?? 0) + 1}.bak`, text);
+}
+
+/** The newest first. */
+export function backupsOf(path: string) {
+  return Object.entries(files.value)
+    .flatMap(([name, text]) => {
+      const [, original, number] = name.match(/^(.*)\.(\d+)\.bak$/) ?? [];
+      return original === path ? [{ number: Number(number), text }] : [];
+    })
+    .sort((one, other) => other.number - one.number);
+}
