@@ -250,7 +250,8 @@ class Diagnosis:
         ):
             yield Cause(
                 "unexplored",
-                f"In the second half of the run it no longer tried the better actions. {EXPLORE}",
+                "In the second half of the run, the better actions' values stood still, below "
+                f"their true worth. {EXPLORE}",
             )
         elif run.first_episode == 0 and (unseen := evidence.unseen_beyond(run, self.mistakes)).size:
             yield Cause(

@@ -90,15 +90,21 @@ def is_learning(run: Run, score: Score, mistakes: Mistakes, snapshots: list[Snap
 
 
 def stopped_trying(run: Run, score: Score, mistakes: Mistakes, snapshots: list[Snapshot]) -> bool:
-    """Whether, in most mistakes, the better action's value stood still, and stayed behind."""
+    """Whether, in most mistakes, the better action's value stood still, too low and behind.
+
+    A value that is already right stands still however often its action is tried.
+    """
     first, last = snapshots[0].q, Snapshot.of(run, score.policy).q
     if first is None or last is None:
         return False
     states, taken, better = mistakes.states, mistakes.taken, mistakes.better
     with np.errstate(invalid="ignore"):
         lead, lead_before = (q[states, taken] - q[states, better] for q in (last, first))
+    table = score.table
+    worth = optimum(table, table.gamma).values[states]
     is_left = (
         (last[states, better] == first[states, better])
+        & (last[states, better] < worth)
         & (lead > 0.5 * lead_before)
         & (lead_before > 0)
     )

@@ -178,3 +178,9 @@ def test_huge_rewards_and_markers_made_on_demand_are_not_divergence():
             self.rows = {0: [np.inf, -np.inf]}
 
     assert "diverged" not in train("hanoi", Marking, {"goal_reward": 1e200}, episodes=1).causes
+
+
+def test_an_agent_that_acts_at_random_is_not_told_to_explore_when_a_right_value_stands_still():
+    result = train("maximization-bias", "q-learning", episodes=50)
+    assert not result.optimal and result.agent.epsilon > 0.9
+    assert "unexplored" not in result.causes
