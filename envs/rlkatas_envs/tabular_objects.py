@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -52,26 +53,18 @@ def from_arrays(transitions: Any, rewards: Any) -> type[Environment]:
 
     A state that every action keeps, for no reward, is terminal.
     """
-    from scipy.sparse import coo_array, issparse
-
-    def is_sparse(matrices: Any) -> bool:
-        return not issparse(matrices) and any(map(issparse, matrices[:1]))
-
     try:
-        if not is_sparse(transitions) and (transitions := np.asarray(transitions, float)).ndim != 3:
-            raise ValueError(f"P has shape {transitions.shape}")
-        rewards = (
-            [r.tocsr() for r in rewards]
-            if is_sparse(rewards)
-            else np.asarray(rewards.toarray() if issparse(rewards) else rewards, float)
-        )
-        if (
-            not is_sparse(transitions)
-            and transitions.shape[0] == transitions.shape[2] != transitions.shape[1]
-        ):
-            transitions = transitions.swapaxes(0, 1)  # states x actions x states
-            rewards = rewards.swapaxes(0, 1) if np.ndim(rewards) == 3 else rewards
-        matrices = [coo_array(matrix) for matrix in transitions]
+        if _are_sparse(rewards):
+            rewards = [r.tocsr() for r in rewards]
+        else:
+            rewards = np.asarray(rewards.toarray() if _is_sparse(rewards) else rewards, float)
+        if not _are_sparse(transitions):
+            if (transitions := np.asarray(transitions, float)).ndim != 3:
+                raise ValueError(f"P has shape {transitions.shape}")
+            if transitions.shape[0] == transitions.shape[2] != transitions.shape[1]:
+                transitions = transitions.swapaxes(0, 1)  # states x actions x states
+                rewards = rewards.swapaxes(0, 1) if np.ndim(rewards) == 3 else rewards
+        matrices = [_entries(matrix) for matrix in transitions]
         n = matrices[0].shape[0]
         if any(matrix.shape != (n, n) for matrix in matrices):
             raise ValueError(f"P has the shapes {[matrix.shape for matrix in matrices][:4]}")
@@ -84,7 +77,7 @@ def from_arrays(transitions: Any, rewards: Any) -> type[Environment]:
             "In (P, R), P must be actions x states x states, and R the same, states x actions, or "
             f"one for each state: {error}."
         ) from error
-    if sum(matrix.nnz for matrix in matrices) > MOST_TRANSITIONS:
+    if sum(len(matrix.data) for matrix in matrices) > MOST_TRANSITIONS:
         raise RlkatasError(f"(P, R) is too large: the limit is {MOST_TRANSITIONS:,} transitions.")
     is_terminal = np.ones(n, bool)
     for matrix, reward in zip(matrices, paid, strict=True):
@@ -99,6 +92,22 @@ def from_arrays(transitions: Any, rewards: Any) -> type[Environment]:
         for state, *outcome in zip(*(column.tolist() for column in columns), strict=True):
             rows[state][action].append(Outcome(*outcome))
     return tabular("(P, R)", rows, list(map(str, range(len(matrices)))))
+
+
+def _is_sparse(matrix: Any) -> bool:
+    return hasattr(matrix, "tocoo")  # asked without importing scipy, which a browser lacks
+
+
+def _are_sparse(matrices: Any) -> bool:
+    return not _is_sparse(matrices) and any(map(_is_sparse, matrices[:1]))
+
+
+def _entries(matrix: Any) -> Any:
+    """Its `shape`, and the `row`, `col` and `data` of each entry, as in scipy's COO format."""
+    if _is_sparse(matrix):
+        return matrix.tocoo()
+    row, col = (matrix := np.asarray(matrix, float)).nonzero()
+    return SimpleNamespace(shape=matrix.shape, row=row, col=col, data=matrix[row, col])
 
 
 def _rewards_of(rewards: Any, action: int, matrix: Any, n_actions: int) -> Any:

@@ -97,3 +97,10 @@ def test_a_long_walk_is_not_searched_once_for_each_state(monkeypatch):
     with scipy_hidden():
         assert rlkatas.solve(table).value == pytest.approx(0.5, abs=0.01)
     assert len(searches) < 10
+
+
+def test_dense_arrays_are_an_mdp():
+    wait, cut = [[0.1, 0.9], [0.1, 0.9]], [[1, 0], [1, 0]]
+    with scipy_hidden():
+        forest = rlkatas.solve(([wait, cut], [[0, 0], [4, 2]]), gamma=0.9)
+    assert forest.values == pytest.approx([32.4, 36.4])
