@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from rlkatas import RlkatasError
+from rlkatas.authoring import explain
 from rlkatas_web.clock import slowness
 from rlkatas_web.dojo import calls as dojo
 from rlkatas_web.dojo.exporting import export
@@ -20,6 +21,8 @@ def answer(name: str, arguments: str) -> dict[str, Any]:
         return {"result": _calls()[name](**json.loads(arguments))}
     except RlkatasError as error:
         return {"problem": str(error)}
+    except Exception as error:  # the learner's own are verdicts by now
+        return {"problem": f"The site or one of its plugins failed: {explain(error)}"}
 
 
 @cache

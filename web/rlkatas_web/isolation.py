@@ -1,6 +1,5 @@
 """A terminal gives each check a new process. Here one Python lasts, so it is tidied instead."""
 
-import builtins
 import io
 import random
 import sys
@@ -28,8 +27,13 @@ def listening(prints: Prints) -> Iterator[None]:
 
 @contextmanager
 def afresh(folder: Path) -> Iterator[None]:
-    """Run a kata's folder with fixed seeds, and then forget its modules and common settings."""
-    path, depth, names = list(sys.path), sys.getrecursionlimit(), dict(vars(builtins))
+    """Run a kata's folder with fixed seeds, and then undo what it did to Python's modules.
+
+    A slip such as `np.random.seed = 0` would otherwise fail every later check.
+    """
+    path, depth = list(sys.path), sys.getrecursionlimit()
+    namespaces = [getattr(module, "__dict__", {}) for module in sys.modules.values()]
+    copies = [(names, dict(names)) for names in namespaces if type(names) is dict]
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002
     invalidate_caches()
@@ -37,9 +41,14 @@ def afresh(folder: Path) -> Iterator[None]:
         with chdir(folder), np.errstate(), np.printoptions(), warnings.catch_warnings():
             yield
     finally:
-        vars(builtins).update(names)
+        for names, copy in copies:
+            names.update(copy)
         sys.path[:] = path
         sys.setrecursionlimit(depth)
-        for name, module in list(sys.modules.items()):
-            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(folder.parent)):
-                del sys.modules[name]
+        _forget_modules(folder.parent)
+
+
+def _forget_modules(folder: Path) -> None:
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(folder)):
+            del sys.modules[name]

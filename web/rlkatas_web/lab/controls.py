@@ -1,5 +1,6 @@
 """A plugin's parameters, described so that the page can make a control for each."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from rlkatas_registry import Parameter, parameters_of
@@ -8,6 +9,12 @@ from rlkatas_registry.parameters import ANY_NAME
 
 def controls_of(plugin: type) -> list[dict[str, Any]]:
     return [_control(each) for each in parameters_of(plugin).values() if each.name != ANY_NAME]
+
+
+def in_use(settings: Mapping[str, object]) -> dict[str, str]:
+    """The numbers among them, to show where a parameter's default is worked out."""
+    numbers = {name: x for name, x in settings.items() if type(x) in (int, float)}
+    return {name: f"{number:.6g}" for name, number in numbers.items()}
 
 
 def as_text(value: object) -> str:

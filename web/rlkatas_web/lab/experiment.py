@@ -13,6 +13,7 @@ from rlkatas.solver.scores import finite
 from rlkatas_web.lab.choices import Choices
 
 CURVE_POINTS = 150
+QUICK_TO_SCORE = 5_000  # transitions
 
 
 class Experiment:
@@ -23,18 +24,19 @@ class Experiment:
         self.run, self._stages = self._monitor.run, self._course.stages(self._monitor)
         self._stage, self._piece = next(self._stages), 1
         self._scores: dict[int, float | None] = {}  # by episodes
+        self._next_point = 0
         self.result: Training | None = None
         self.move_on()
 
     def advance(self, steps: int, seconds: float) -> None:
         """Take this many more steps, unless the run stops or the time is up first."""
-        goal, deadline = self.run.steps + steps, time.monotonic() + seconds
-        while not self.result and self.run.steps < goal and (began := time.monotonic()) < deadline:
-            end = min(goal, self.run.steps + self._piece)
-            self.run.advance(self._stage[0], min(self._stage[1], end))
+        run, goal, deadline = self.run, self.run.steps + steps, time.monotonic() + seconds
+        while not self.result and run.steps < goal and (began := time.monotonic()) < deadline:
+            end = min(goal, run.steps + self._piece)
+            run.advance(min(self._stage[0], self._next_point), min(self._stage[1], end))
             if time.monotonic() - began > seconds / 2:
                 self._piece = max(1, self._piece // 2)
-            elif end < goal and self.run.steps == end:
+            elif end < goal and run.steps == end:
                 self._piece *= 2
             self.move_on()
 
@@ -52,20 +54,20 @@ class Experiment:
                 self.score(), self.run.history, self.seeded, self._monitor, self._course.length,
                 end.value,
             )  # fmt: skip
+        if self.result or self.run.episodes >= self._next_point:
+            self._scores[self.run.episodes] = self.figure()
+            is_large = self.run.table.n_transitions > QUICK_TO_SCORE
+            self._next_point = self.run.episodes + 1 + self.run.episodes // (3 if is_large else 20)
 
     def score(self) -> Score:
         return self._monitor.score()
 
-    def note_score(self, score: Score) -> float | None:
-        """Add to the curve: a predictor's error, or else what the policy earns."""
+    def figure(self) -> float | None:
+        """A predictor's error, or else what the policy earns."""
+        score = self.score()
         if self.run.agent.predicts:
-            figure = measures.value_error(self.run, score)
-        else:
-            figure = score.greedy_return if score.objective is None else score.objective
-        self._scores[self.run.episodes] = figure
-        if len(self._scores) > 4 * CURVE_POINTS:
-            self._scores = dict(list(self._scores.items())[::2])
-        return figure
+            return measures.value_error(self.run, score)
+        return score.greedy_return if score.objective is None else score.objective
 
     def curves(self) -> dict[str, Any]:
         """Each as its episodes and its figures."""

@@ -15,12 +15,12 @@ from rlkatas_web.clock import slowness, time_limit
 from rlkatas_web.isolation import listening
 from rlkatas_web.lab.choices import Choices, Settings
 from rlkatas_web.lab.comparison import Comparison
-from rlkatas_web.lab.controls import as_text, controls_of
+from rlkatas_web.lab.controls import controls_of, in_use
 from rlkatas_web.lab.driving import Drive
 from rlkatas_web.lab.experiment import Experiment
 from rlkatas_web.lab.reports import ending_of, step_in_words
 from rlkatas_web.lab.working import Working
-from rlkatas_web.lab.world import scene_of, world_of
+from rlkatas_web.lab.world import natural_rules, scene_of, world_of
 from rlkatas_web.site import Site
 
 SECONDS = 8  # for one call into a learner's code
@@ -43,13 +43,14 @@ class Lab:
         try:
             with self._guarded():
                 opened["env_controls"] = controls_of(choices.env[1])
+                opened["map_letters"] = dict(getattr(choices.env[1], "map_letters", {})) or None
                 opened["agent_controls"] = controls_of(choices.agent[1])
                 opened["world"] = world_of(choices.table)
                 self._experiment = experiment = Experiment(choices)
                 self._drive = Drive(choices.table, choices.seed)
                 self._state = int(choices.table.start_state[0])
-                used = experiment.seeded.settings()
-                opened["used"] = {name: as_text(value) for name, value in used.items()}
+                opened["env_used"] = in_use(vars(natural_rules(choices.table)))
+                opened["agent_used"] = in_use(experiment.seeded.settings())
                 opened["exact"] = self._comparison().exact()
                 opened["best"] = experiment.score().best
                 opened["frame"] = self._frame()
@@ -101,7 +102,8 @@ class Lab:
             "steps": run.steps,
             "scene": scene_of(run.table, self._state),
             "learned": self._comparison().learned(),
-            "score": experiment.note_score(experiment.score()),
+            "score": experiment.figure(),
+            "is_optimal": not run.agent.predicts and bool(experiment.score().optimal),
             "curves": experiment.curves(),
             "step": self._step or None,
             "ending": experiment.result and ending_of(experiment.result),

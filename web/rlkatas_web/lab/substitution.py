@@ -65,7 +65,7 @@ def _calculated(node: ast.expr, frame: FrameType) -> Any:
                 return part
             if not isinstance(value := peek(part, frame), NUMBERS):
                 raise UnknownError
-            return ast.Constant(value.item() if isinstance(value, np.generic) else value)
+            return ast.Constant(np.asarray(value).item())
 
     constants: Any = Operands().generic_visit(copy.deepcopy(node))
     return eval(compile(ast.fix_missing_locations(ast.Expression(constants)), "<lab>", "eval"))

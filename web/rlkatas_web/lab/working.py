@@ -113,11 +113,12 @@ class _Pending:
     def __init__(self, frame: FrameType, statement: Statement) -> None:
         self.statement, self._frame, self._returned = statement, frame, dict[Span, str]()
         is_test = isinstance(statement, ast.If)
-        self._value: Any = statement.test if isinstance(statement, ast.If) else statement.value
+        value: Any = statement.test if isinstance(statement, ast.If) else statement.value
+        self._value = value
         code = f"if {ast.unparse(self._value)}:" if is_test else ast.unparse(statement)
         self.line = Line(frame.f_code.co_name, code)
         self._target: Any = getattr(statement, "targets", [getattr(statement, "target", None)])[0]
-        value, substituting = self._value, Substituting(frame)
+        substituting = Substituting(frame)
         if isinstance(statement, ast.AugAssign):
             value = ast.BinOp(self._target, statement.op, value)
         self._numbers = substituting.visit(copy.deepcopy(value))

@@ -14,7 +14,7 @@ MOST_ARROWS = 800
 
 def world_of(table: Table) -> dict[str, Any]:
     """What does not change as an agent learns."""
-    layout, rules = layout_of(table), _natural(table)
+    layout, rules = layout_of(table), natural_rules(table)
     with blame(f"The environment {table.name}"):
         states = range(0 if layout else table.n_states)
         descriptions = [str(table.rules.describe(state)) for state in states]
@@ -27,12 +27,12 @@ def world_of(table: Table) -> dict[str, Any]:
         "layout": layout and {key: value for key, value in layout.items() if key != "pieces"},
         "descriptions": descriptions,
         "successors": _successors(table) if layout and layout["kind"] == "points" else None,
-        "map": _map(rules) if hasattr(rules, "map_letters") else None,
+        "rows": list(rules.rows) if hasattr(rules, "map_letters") else None,
     }
 
 
 def scene_of(table: Table, state: int) -> dict[str, Any]:
-    env, rules = table.rules, _natural(table)
+    env, rules = table.rules, natural_rules(table)
     with blame(f"The environment {table.name}"):
         placement = placement_of(env)
         pieces = placement.pieces(state) if placement else {}
@@ -54,9 +54,6 @@ def _successors(table: Table) -> list[list[int]] | None:
     return found
 
 
-def _map(rules: Any) -> dict[str, Any]:
-    return {"rows": list(rules.rows), "letters": dict(rules.map_letters)}
-
-
-def _natural(table: Table) -> Any:
+def natural_rules(table: Table) -> Any:
+    """The environment itself, and not the view that numbers its states."""
     return getattr(table.rules, "natural", table.rules)

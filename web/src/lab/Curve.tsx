@@ -68,7 +68,7 @@ export function Curve({ frame }: { frame: Frame }) {
 
   const names = predicts
     ? ["", `error of the estimates ${brief(frame.score, 4)}`, "exact"]
-    : ["return", `policy's exact score ${brief(frame.score, 4)}`, `optimum ${brief(best, 4)}`];
+    : ["return", `exact score ${brief(frame.score, 4)}`, `optimum ${brief(best, 4)}`];
   return (
     <section class="card curve">
       <h2>

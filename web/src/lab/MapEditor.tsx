@@ -1,30 +1,30 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Choice } from "./Choice";
 import { arrowOf } from "./maps/keys";
-import { change, isOpening, opened, settings } from "./run";
+import { change, opened, settings } from "./run";
 
 const LONGEST_SIDE = 30;
 
-/** Paint a map's cells. The draft stays on the page while Python refuses it. */
+/** The map in the link, which Python may have refused, or else the environment's. */
+function rowsNow(): string[] | undefined {
+  const painted = settings.value.env_params.map?.match(/^\[?([A-Z.#/]+)\]?$/)?.[1]?.split("/");
+  const isWhole = painted?.every((row) => row && row.length === painted[0]?.length);
+  return isWhole ? painted : opened.value.world?.rows;
+}
+
+/** Paint a map's cells, by mouse or by keyboard. */
 export function MapEditor() {
-  const accepted = opened.value.world?.map;
-  const [map, setMap] = useState(accepted);
   const [brush, setBrush] = useState("H");
   const [cursor, setCursor] = useState([0, 0]);
-  const isSettled = !isOpening.value;
-  useEffect(() => {
-    if (accepted && isSettled) setMap(accepted);
-  }, [accepted, isSettled]);
-  if (!map) return null;
+  const [rows, letters] = [rowsNow(), opened.value.map_letters];
+  if (!rows || !letters) return null;
 
-  const { rows, letters } = map;
   const width = rows[0]?.length ?? 0;
   if (Math.max(width, rows.length) > LONGEST_SIDE) {
     return <p class="card">Only a map of up to {LONGEST_SIDE} cells a side can be edited.</p>;
   }
   const floor = Object.keys(letters)[1] ?? ".";
   const use = (next: string[]) => {
-    setMap({ letters, rows: next });
     const text = next.length > 1 ? next.join("/") : `[${next[0]}]`;
     change({ env_params: { ...settings.value.env_params, map: text } });
   };

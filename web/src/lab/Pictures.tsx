@@ -32,7 +32,7 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
   const wrongIn = (states: Iterable<number>) =>
     [...states].filter((state) => frame.learned.marks?.[state] === 2).length;
   const wrong = wrongIn(world.in_play.keys());
-  const gamma = Number(opened.value.used?.gamma ?? world.gamma);
+  const gamma = Number(opened.value.agent_used?.gamma ?? world.gamma);
   const best = opened.value.best;
   const picker = panels.length > 1 && (
     <label class="panels">
@@ -60,10 +60,10 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
       {isLearning && (
         <section class="card learned">
           <h2>
-            Learned <small>{gamma !== world.gamma && `at gamma ${gamma}`}</small>
+            Learned <small>{Math.abs(gamma - world.gamma) > 1e-6 && `at gamma ${gamma}`}</small>
             {frame.learned.marks && (
-              <small class={`tally status ${wrong ? "wrong" : ""}`}>
-                {wrong ? `✕ ${count(wrong, "wrong action")}` : "no wrong action marked"}
+              <small class={`tally status ${wrong ? "wrong" : "passed"}`}>
+                {wrong ? `✕ ${count(wrong, "wrong action")}` : frame.is_optimal && "✓ optimal"}
               </small>
             )}
           </h2>

@@ -14,6 +14,7 @@ export function Result({ ending }: { ending?: Ending }) {
   }
   // The causes take the code to be right, so they would mislead where it is not.
   const failing = ownKatas.value.filter((kata) => verdictOn(kata)?.status !== "passed");
+  const [headline, ...rest] = ending.score.split("\n");
   return (
     <div class="result">
       {ending.optimal !== undefined && (
@@ -22,7 +23,7 @@ export function Result({ ending }: { ending?: Ending }) {
         </h3>
       )}
       <p>
-        <b>{ending.score}</b> {ending.stopped}
+        <b>{headline}</b> {rest.join(" ")} {ending.stopped}
       </p>
       {failing.map((kata) => (
         <NotPassed key={kata.name} kata={kata} />

@@ -8,7 +8,7 @@ import { change, opened, settings } from "./run";
 const ALWAYS_SHOWN = 3;
 
 export function Sidebar() {
-  const { env_controls, agent_controls, used, world } = opened.value;
+  const { env_controls, agent_controls, env_used, agent_used, world } = opened.value;
   const option = (name: "seed" | "episodes" | "gamma" | "max_steps", help: string, usual = "") => (
     <Field
       control={{ name, help, default: usual, choices: [], is_open: true, is_fraction: false }}
@@ -21,19 +21,19 @@ export function Sidebar() {
       <fieldset>
         <legend>Environment</legend>
         <Picker part="env" label="Environment" offers={course.environments} />
-        <Parameters of="env_params" controls={env_controls} />
+        <Parameters of="env_params" controls={env_controls} used={env_used} />
       </fieldset>
       <fieldset>
         <legend>Agent</legend>
         <Picker part="agent" label="Agent" offers={course.agents} />
-        <Parameters of="agent_params" controls={agent_controls} used={used} />
+        <Parameters of="agent_params" controls={agent_controls} used={agent_used} />
       </fieldset>
       <fieldset>
         <legend>Run</legend>
         {option("episodes", "else until it is optimal, or stops improving", "until done")}
         {option("seed", "the same seed gives the same run", "0")}
         {option("gamma", "the task's discount, which defines the optimum", `${world?.gamma ?? ""}`)}
-        {option("max_steps", "the step limit of an episode", `${world?.max_steps ?? ""}`)}
+        {option("max_steps", "the step limit of an episode", `${world?.max_steps ?? "none"}`)}
       </fieldset>
     </aside>
   );
@@ -97,7 +97,7 @@ function Parameters({ of, controls = [], used }: ParametersProps) {
       key={control.name}
       control={{
         ...control,
-        default: (!given[control.name] && used?.[control.name]) || control.default,
+        default: control.default || (!given[control.name] && used?.[control.name]) || "",
       }}
       value={given[control.name]}
       onChange={(value) => set(control.name, value)}

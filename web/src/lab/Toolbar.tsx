@@ -17,7 +17,7 @@ export function Toolbar() {
     ["learn", "Learn"],
     ["drive", "Drive"],
   ];
-  if (run.opened.value.world?.map || run.mode.value === "edit") modes.push(["edit", "Edit map"]);
+  if (run.opened.value.map_letters) modes.push(["edit", "Edit map"]);
   return (
     <div class="toolbar">
       <Choice label="Mode" options={modes} value={run.mode.value} onChange={run.enter} />

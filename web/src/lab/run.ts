@@ -14,7 +14,7 @@ import { labAddress, OWN, USUAL } from "./link";
 export const SPEEDS = [1, 4, 20, 200, 2000, 20_000, Infinity]; // steps a second
 const FASTEST_WORKED = 4;
 const FRAME_SECONDS = 1 / 20;
-const CALL = { seconds: 12 };
+const CALL = { seconds: 12, keepsState: true };
 
 export const settings = signal(USUAL);
 export const opened = signal<Opened>({});
@@ -75,7 +75,7 @@ export async function open(next: Settings) {
     inspection.value = drive.value = undefined;
     detail.value = "step";
     isOpening.value = false;
-    if (found.world && !found.world.map && mode.value === "edit") mode.value = "learn";
+    if (!found.map_letters && mode.value === "edit") mode.value = "learn";
   });
   if (mode.value === "drive") takeAction();
   else if (playsOnOpening) play();
@@ -88,6 +88,7 @@ export function close(message = "") {
   batch(() => {
     pause();
     opened.value = {};
+    if (mode.value === "edit") mode.value = "learn";
     frame.value = undefined;
     problem.value = message;
     isOpening.value = false;

@@ -94,11 +94,6 @@ export interface Layout {
   places: Place[];
 }
 
-export interface EditableMap {
-  rows: string[];
-  letters: Record<string, string>;
-}
-
 export interface World {
   actions: string[];
   keys: (string | undefined)[];
@@ -108,7 +103,8 @@ export interface World {
   layout?: Layout;
   descriptions: string[];
   successors?: number[][];
-  map?: EditableMap;
+  /** Of a map that can be edited. */
+  rows?: string[];
 }
 
 export interface Scene {
@@ -156,6 +152,7 @@ export interface Frame {
   scene: Scene;
   learned: Side;
   score?: number;
+  is_optimal: boolean;
   curves: { returns: Series; scores: Series };
   step?: Step;
   ending?: Ending;
@@ -165,8 +162,11 @@ export interface Frame {
 export interface Opened {
   env_controls?: Control[];
   agent_controls?: Control[];
+  /** The name of each letter of a map that can be edited. The second is plain ground. */
+  map_letters?: Record<string, string>;
   world?: World;
-  used?: Record<string, string>;
+  env_used?: Record<string, string>;
+  agent_used?: Record<string, string>;
   exact?: Side;
   best?: number;
   frame?: Frame;

@@ -23,6 +23,8 @@ interface Options {
   seconds?: number;
   /** An extra gives way to any other call. */
   isExtra?: boolean;
+  /** Later calls build on it, so its worker must not be replaced to save memory. */
+  keepsState?: boolean;
   uploads?: Upload[];
 }
 
@@ -74,8 +76,7 @@ function hear(news: News) {
   } else if (news.kind === "answer") {
     if (news.problem === undefined) running?.resolve(news.result as never);
     else running?.reject(new Error(news.problem));
-    const holdsLab = ["open", "advance", "step", "inspect", "drive"];
-    if (news.isBloated && !holdsLab.includes(running?.question.name ?? "")) startPython();
+    if (news.isBloated && !running?.keepsState) startPython();
     running = undefined;
   } else if (running) {
     console.error(news.reason);

@@ -15,7 +15,7 @@ export function ActionBars({ name, world, side, scale }: MapProps) {
       name={name}
       box={[-44, 0, WIDTH + 56, 274]}
       spots={[{ state: 0, x: -99, y: 0 }]}
-      radius={0}
+      size={[0, 0]}
     >
       <Bars bars={bars} width={width} height={220} scale={scale} />
       <g class="axes" font-size={12}>

@@ -28,7 +28,8 @@ interface Props {
   name: string;
   box: [number, number, number, number];
   spots: Spot[];
-  radius: number;
+  /** Of the outline around a state. */
+  size: Pair;
   children: ComponentChildren;
 }
 
@@ -46,7 +47,7 @@ function towards([dx, dy]: Pair, from: Spot, spots: Spot[]) {
   });
 }
 
-export function Figure({ name, box, spots, radius, children }: Props) {
+export function Figure({ name, box, spots, size, children }: Props) {
   const canInspect = mode.value === "learn";
   const chosen = canInspect && spots.find(({ state }) => state === inspection.value?.state);
   const onClick = (event: MouseEvent & { currentTarget: SVGSVGElement }) => {
@@ -70,12 +71,7 @@ export function Figure({ name, box, spots, radius, children }: Props) {
       {...(canInspect && { tabindex: 0, onClick, onKeyDown })}
     >
       {children}
-      {chosen && (
-        <g class="chosen" transform={`translate(${chosen.x} ${chosen.y})`}>
-          <rect x={-radius} y={-radius} width={2 * radius} height={2 * radius} />
-          <rect x={-radius} y={-radius} width={2 * radius} height={2 * radius} />
-        </g>
-      )}
+      {chosen && <Outline kind="chosen" at={chosen} size={size} />}
     </svg>
   );
 }
@@ -104,12 +100,19 @@ export function Mark({
   );
 }
 
-/** A ring around the agent. */
-export function Here({ spot, radius }: { spot?: Spot; radius: number }) {
-  return spot ? (
-    <g class="here" transform={`translate(${spot.x} ${spot.y})`}>
-      <circle r={radius} />
-      <circle r={radius} />
+interface OutlineProps {
+  kind: "here" | "chosen";
+  at: { x: number; y: number };
+  size: Pair;
+}
+
+/** Around the agent's state, or the chosen one. It is drawn twice, to have a white edge. */
+export function Outline({ kind, at, size: [width, height] }: OutlineProps) {
+  const box = { x: at.x - width / 2, y: at.y - height / 2, width, height, rx: 5 };
+  return (
+    <g class={kind}>
+      <rect {...box} />
+      <rect {...box} />
     </g>
-  ) : null;
+  );
 }

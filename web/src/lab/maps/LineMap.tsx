@@ -1,6 +1,6 @@
 import type { Layout } from "../../python/calls";
 import { Bars, WIDTH } from "./Bars";
-import { Figure, Here, type MapProps, Mark } from "./Figure";
+import { Figure, type MapProps, Mark, Outline } from "./Figure";
 
 /** States along a line: their values as bars, and under them their actions. */
 export function LineMap({ name, world, side, scale, panel, here }: MapProps) {
@@ -18,9 +18,10 @@ export function LineMap({ name, world, side, scale, panel, here }: MapProps) {
     x: width * (index + 0.5),
     y: floor + 14,
   }));
+  const agent = all.find(({ state }) => state === here);
   const spots = all.filter(({ state }) => world.in_play[state]);
   return (
-    <Figure name={name} box={[-44, 0, WIDTH + 56, floor + 44]} spots={spots} radius={10}>
+    <Figure name={name} box={[-52, 0, WIDTH + 68, floor + 44]} spots={spots} size={[26, 20]}>
       <Bars
         bars={spots.map(({ state, x }) => ({ x, value: side.values?.[state] }))}
         width={width}
@@ -32,7 +33,7 @@ export function LineMap({ name, world, side, scale, panel, here }: MapProps) {
           [0, world.actions.length - 1].map((action) => (
             <g key={action}>
               <path class="links" d={`M0 ${level(action)}H${WIDTH}`} />
-              <text x={-20} y={level(action)}>
+              <text x={-26} y={level(action)}>
                 {world.actions[action]}
               </text>
             </g>
@@ -67,7 +68,7 @@ export function LineMap({ name, world, side, scale, panel, here }: MapProps) {
           {layout.x_label || "state"}
         </text>
       </g>
-      <Here spot={all.find(({ state }) => state === here)} radius={11} />
+      {agent && <Outline kind="here" at={agent} size={[26, 20]} />}
     </Figure>
   );
 }

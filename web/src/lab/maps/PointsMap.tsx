@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
-import type { Layout, Place } from "../../python/calls";
+import type { Layout, Pair, Place } from "../../python/calls";
 import { brief } from "../../wording";
 import { paint } from "./colours";
-import { Figure, Here, type MapProps, Mark, type Spot } from "./Figure";
+import { Figure, type MapProps, Mark, Outline, type Spot } from "./Figure";
 
 const SIZE = 300;
 const MOST_ARROWS = 100;
@@ -48,7 +48,7 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
           {next && spots.size <= MOST_ARROWS && <Arrow from={spot} to={next} radius={radius} />}
           <circle cx={x} cy={y} r={radius} fill={fill} />
           {isRoomy && (
-            <text x={x} y={y} fill={ink} font-size={10}>
+            <text x={x} y={y} fill={ink} font-size={11}>
               {isLive ? brief(side.values?.[state]) : "end"}
             </text>
           )}
@@ -81,7 +81,13 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
         {dots}
         {marks.filter(Boolean)}
         {notes.map(({ x, y, label }) => (
-          <text key={label} class="axes" x={x} y={y + Math.sign(y - height / 2) * 6} font-size={11}>
+          <text
+            key={label}
+            class="axes"
+            x={Math.min(width - 30, Math.max(30, x))}
+            y={y + Math.sign(y - height / 2) * 8}
+            font-size={12}
+          >
             {label}
           </text>
         ))}
@@ -89,11 +95,13 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
     );
   }, [world, side, scale, spots]);
 
+  const agent = spots.get(here ?? -1);
+  const size: Pair = [2 * radius + 5, 2 * radius + 5];
   const live = [...spots.values()].filter(({ state }) => world.in_play[state]);
   return (
-    <Figure name={name} box={[-48, -22, width + 96, height + 52]} spots={live} radius={radius + 3}>
+    <Figure name={name} box={[-30, -20, width + 60, height + 50]} spots={live} size={size}>
       {picture}
-      <Here spot={spots.get(here ?? -1)} radius={radius + 3} />
+      {agent && <Outline kind="here" at={agent} size={size} />}
     </Figure>
   );
 }

@@ -1,4 +1,4 @@
-/** A grid's ground, landmarks, letters and fences. A cell is CELL wide. */
+/** A grid's ground, landmarks, letters and fences. A cell is CELL high. */
 
 import type { Layout, Pair } from "../../python/calls";
 
@@ -8,6 +8,7 @@ export interface Geometry {
   rows: number[];
   columns: number[];
   centre: (cell: Pair) => { x: number; y: number };
+  cellWidth: number;
   width: number;
   height: number;
 }
@@ -17,15 +18,24 @@ function span(numbers: number[]): number[] {
   return Array.from({ length: Math.max(...numbers) - low + 1 }, (_, index) => low + index);
 }
 
-export function geometryOf({ map, places, upward }: Layout): Geometry {
+export function geometryOf({ map, places, upward, moves }: Layout): Geometry {
   const rows = span(map.length ? [0, map.length - 1] : places.map(([row]) => row));
   const columns = span(map[0] ? [0, map[0].length - 1] : places.map(([, column]) => column));
   const [top = 0, left = 0] = [rows[0], columns[0]];
+  // A chart of states, unlike a map, can have wide cells with room for their actions' names.
+  const cellWidth = map.length || Object.keys(moves).length ? CELL : 1.7 * CELL;
   const centre = ([row, column]: Pair) => ({
-    x: CELL * (column - left + 0.5),
+    x: cellWidth * (column - left + 0.5),
     y: CELL * (upward ? rows.length - (row - top) - 0.5 : row - top + 0.5),
   });
-  return { rows, columns, centre, width: CELL * columns.length, height: CELL * rows.length };
+  return {
+    rows,
+    columns,
+    centre,
+    cellWidth,
+    width: cellWidth * columns.length,
+    height: CELL * rows.length,
+  };
 }
 
 interface Props {
@@ -72,7 +82,7 @@ export function Landmarks(props: Props & { taken: (x: number, y: number) => bool
   const isRoomy = Math.max(rows.length, columns.length) <= 30;
   const lines = [
     ...rows.map((_, row) => `M0 ${row * CELL}h${width}`),
-    ...columns.map((_, column) => `M${column * CELL} 0v${height}`),
+    ...columns.map((_, column) => `M${column * geometry.cellWidth} 0v${height}`),
   ];
   const fences = layout.fences.map(([one, other]) => {
     const [a, b] = [centre(one), centre(other)];

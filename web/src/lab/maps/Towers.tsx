@@ -39,7 +39,7 @@ export function Towers({
               width={width}
               height={thickness - 1.5}
               rx={thickness / 2.5}
-              fill={interpolateCividis(1 - (0.75 * size) / disks.length)}
+              fill={interpolateCividis(1 - (0.6 * size) / disks.length)}
             />
           </g>
         );
