@@ -32,7 +32,9 @@ def _calls() -> dict[str, Callable[..., Any]]:
     of_dojo: list[Callable[..., Any]] = [
         dojo.check, dojo.locate, dojo.pay_off, dojo.hint, dojo.gave_up, export, read_upload,
     ]  # fmt: skip
-    of_lab: list[Callable[..., Any]] = [lab.open, lab.advance, lab.step, lab.inspect, lab.drive]
+    of_lab: list[Callable[..., Any]] = [
+        lab.open, lab.advance, lab.step, lab.finish_episode, lab.inspect, lab.drive,
+    ]  # fmt: skip
     return (
         {call.__name__: partial(call, site) for call in of_dojo}
         | {call.__name__: call for call in of_lab}

@@ -24,7 +24,7 @@ from rlkatas_web.lab.world import natural_rules, scene_of, world_of
 from rlkatas_web.site import Site
 
 SECONDS = 8  # for one call into a learner's code
-TURN_SECONDS = 0.1
+TURN_SECONDS, EPISODE_SECONDS = 0.1, 2
 
 Data = dict[str, Any]
 
@@ -71,14 +71,16 @@ class Lab:
     def step(self) -> Data:
         """One step, with its working."""
         with self._guarded():
-            is_own = self._choices.agent[0].startswith("your ")
-            before, working = self._comparison(), Working(self._choices.folder if is_own else None)
-            with working.watching():
-                self._experiment.take_a_step()
-            if working.transition:
-                self._state = int(working.transition[3])
-                self._step = step_in_words(self._choices.table, working, before, self._comparison())
-            self._experiment.move_on()
+            self._take_a_worked_step()
+            return self._frame()
+
+    def finish_episode(self) -> Data:
+        """The steps up to the episode's last, from which some agents learn all that they do."""
+        with self._guarded():
+            run, deadline = self._experiment.run, time.monotonic() + EPISODE_SECONDS
+            self._take_a_worked_step()
+            while run.state is not None and not run.endless and time.monotonic() < deadline:
+                self._take_a_worked_step()
             return self._frame()
 
     def inspect(self, state: int) -> Data:
@@ -91,6 +93,15 @@ class Lab:
         """Take an action, or with none begin an episode."""
         with self._guarded():
             return self._drive.restart() if action is None else self._drive.take(action)
+
+    def _take_a_worked_step(self) -> None:
+        before, working = self._comparison(), Working(self._choices.folder)
+        with working.watching():
+            self._experiment.take_a_step()
+        if working.transition:
+            self._state = int(working.transition[3])
+            self._step = step_in_words(self._choices.table, working, before, self._comparison())
+        self._experiment.move_on()
 
     def _comparison(self) -> Comparison:
         return Comparison(self._experiment.run, self._experiment.score())

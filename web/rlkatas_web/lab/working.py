@@ -28,6 +28,7 @@ from rlkatas_web.lab.substitution import (
 
 MOST_LINES = 24
 LEARNING = ("learn", "end_episode")
+EXHIBITS = ("<run_path>", "rlkatas_dojo")  # their agents only pass the step on to the learner
 
 Statement = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Return | ast.Expr | ast.If
 
@@ -44,9 +45,9 @@ class Line:
 
 @dataclass
 class Working:
-    """`own_folder` is where the learner's files are, if it is their lines that are wanted."""
+    """It follows any function in the learner's `folder`, and the methods by which agents learn."""
 
-    own_folder: Path | None
+    folder: Path
     lines: list[Line] = field(default_factory=list)
     is_cut: bool = False
     transition: tuple[Any, ...] = ()
@@ -79,8 +80,10 @@ class Working:
         code = frame.f_code
         if self.is_cut or code.co_name.startswith("<") or code.co_flags & inspect.CO_GENERATOR:
             return False
-        if self.own_folder:
-            return code.co_filename.startswith(str(self.own_folder))
+        if code.co_filename.startswith(str(self.folder)):
+            return True
+        if frame.f_globals.get("__name__", "").startswith(EXHIBITS):
+            return False
         is_learning = code.co_name in LEARNING or frame.f_back in self._open
         return is_learning and isinstance(frame.f_locals.get("self"), Agent)
 

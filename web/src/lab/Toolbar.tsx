@@ -45,8 +45,15 @@ function Player() {
       >
         <span aria-hidden="true">{isPlaying ? "❚❚" : "▶︎"}</span> {isPlaying ? "Pause" : "Play"}
       </button>
-      <button type="button" aria-disabled={!run.canRun.value} onClick={run.step}>
+      <button type="button" aria-disabled={!run.canRun.value} onClick={() => run.step("step")}>
         One step
+      </button>
+      <button
+        type="button"
+        aria-disabled={!run.canRun.value}
+        onClick={() => run.step("finish_episode")}
+      >
+        One episode
       </button>
       <button type="button" onClick={() => run.open(run.settings.value)}>
         Restart

@@ -117,11 +117,11 @@ function show(next: Frame) {
   if (inspection.value) refreshInspection(inspection.value.state);
 }
 
-export async function step() {
+export async function step(how: "step" | "finish_episode") {
   if (!canRun.value) return;
   pause();
   detail.value = "step";
-  await ask(() => call("step", {}, CALL), show);
+  await ask(() => call(how, {}, CALL), show);
 }
 
 export async function play() {

@@ -209,6 +209,7 @@ export interface Calls {
   open: [{ settings: Settings; files: Files }, Opened];
   advance: [{ steps: number }, Frame];
   step: [Nothing, Frame];
+  finish_episode: [Nothing, Frame];
   inspect: [{ state: number }, Inspection];
   drive: [{ action?: number }, Drive];
 }
