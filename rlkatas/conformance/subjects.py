@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from rlkatas_registry import Agent, Environment, Registry, unknown
+from rlkatas_registry import Agent, Environment, Registry, RlkatasError, unknown
 
 KINDS = ("environment", "agent", "kata")
 
@@ -24,13 +24,15 @@ def everything(registry: Registry) -> list[Found]:
 
 def look_up(subject: Subject, registry: Registry) -> list[Found]:
     """All that the name stands for. "agent/q-learning" leaves out the kata of that name."""
-    if not isinstance(subject, str | type) and (read := registry.read(subject)):
-        return [Found("environment", read.name, read.item)]
+    if isinstance(subject, type):
+        kind = "agent" if issubclass(subject, Agent) else "environment"
+        return [Found(kind, subject.__name__, subject)]
     if not isinstance(subject, str):
-        kind = (
-            "agent" if isinstance(subject, type) and issubclass(subject, Agent) else "environment"
+        if read := registry.read(subject):
+            return [Found("environment", read.name, read.item)]
+        raise RlkatasError(
+            f"check builds a plugin itself, so give its name or its class, not {subject!r:.60}."
         )
-        return [Found(kind, getattr(subject, "__name__", ""), subject)]
     kind, _, name = subject.partition("/")
     if kind in KINDS and name:
         kinds = [kind]

@@ -183,3 +183,9 @@ def test_compiled_rules_that_differ_are_caught():
 
     broken = type("Wraps", (Walk,), {"compilable": True, "outcomes": outcomes})
     assert [failure.rule for failure in check(broken).failures] == ["compiled"]
+
+
+@pytest.mark.parametrize("build", [rlkatas.make, rlkatas.build_table])
+def test_what_is_already_built_is_refused_and_not_failed(build):
+    with pytest.raises(rlkatas.RlkatasError, match="give its name or its class"):
+        check(build("hanoi"))
