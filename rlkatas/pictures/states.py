@@ -34,8 +34,9 @@ VALUE_PICTURES = {
 }
 
 
-def plot_state(env: Environment, state: object, path: PathLike | None = None) -> Figure:
+def plot_state(env: Environment | Table, state: object, path: PathLike | None = None) -> Figure:
     """One state, given as its number, or as its value if the environment has no `n_states`."""
+    env = env.rules if isinstance(env, Table) else env
     view = numbered(env, type(env).__name__)
     if isinstance(view, Numbered) and (view is not env or not isinstance(state, Integral)):
         if not isinstance(state, Hashable) or state not in view.numbers:

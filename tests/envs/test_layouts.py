@@ -146,3 +146,13 @@ def test_actions_that_are_not_moves_get_a_map_of_their_own():
     hard_hands = rlkatas.solve("blackjack").plot().axes[0]
     assert (hard_hands.get_title(), hard_hands.get_ylim()) == ("no usable ace", (11.5, 21.5))
     assert hard_hands.images[0].get_array()[0].tolist() == [1, 1, 1, 0, 0, 0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(("name", "state"), [("taxi", 123), ("gridworld", (2, 0))])
+def test_a_table_stands_for_its_environment_in_a_states_picture(name, state):
+    of_table = rlkatas.plot_state(rlkatas.build_table(name), state)
+    assert (
+        of_table.get_suptitle()
+        == rlkatas.plot_state(rlkatas.make(name), state).get_suptitle()
+        != ""
+    )
