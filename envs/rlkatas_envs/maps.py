@@ -71,7 +71,8 @@ def _text(given: Any, game: MapFormat) -> tuple[str, str]:
 def _looks_like_a_map(text: str, game: MapFormat) -> bool:
     """A mistyped map should be told of its mistake, and a mistyped file name of the file."""
     cells = re.findall(r"[\w.#]", text.upper())
-    return "[" in text or sum(cell in game.letters for cell in cells) > 0.7 * len(cells)
+    has_rows = "[" in text or "\n" in text.strip()
+    return has_rows or sum(cell in game.letters for cell in cells) > 0.7 * len(cells)
 
 
 def _read(source: str | Path) -> str:

@@ -68,6 +68,11 @@ def test_a_doubtful_map_is_refused_with_its_cause(here, text, message):
     assert not (here / "ran").exists()
 
 
+def test_a_small_map_with_a_title_is_not_taken_for_a_file():
+    with pytest.raises(rlkatas.RlkatasError, match=r"line 1: .* title or header"):
+        rlkatas.make("frozen-lake", map="my pond\nSF\nFG")
+
+
 def test_a_missing_file_is_not_taken_for_a_map():
     with pytest.raises(rlkatas.RlkatasError, match=r"there is no file fogs\.txt"):
         rlkatas.make("frozen-lake", map="fogs.txt")
