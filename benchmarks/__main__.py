@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import commands, figures, solving, training
+from benchmarks import browser, commands, figures, solving, training
 
 with tempfile.TemporaryDirectory() as scratch:
     parts = {
@@ -15,6 +15,7 @@ with tempfile.TemporaryDirectory() as scratch:
         "figures": partial(figures.figures, Path(scratch)),
         "commands": partial(commands.every_command, Path(scratch)),
         "sweeps": partial(commands.sweeps, Path(scratch)),
+        "browser": partial(browser.browser, Path(scratch)),
     }
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"The parts are: {', '.join(parts)}.")

@@ -20,6 +20,7 @@ jobs:
           - { python: "3.13", envs: "py313-plain,py313-extras" }
           - { python: "3.14", envs: "py314-plain,py314-extras" }
           - { python: "3.11", envs: "lint,types,conformance,package" }
+          - { python: "3.13", envs: "slow,web" }
           - { os: windows-latest, python: "3.12", envs: "py312-plain,py312-extras,conformance" }
           - { os: macos-latest, python: "3.13", envs: "py313-plain,py313-extras,conformance" }
           # Intel Macs get an older numba.
@@ -31,3 +32,5 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install tox
       - run: python -m tox -e "${{ matrix.envs }}"
+        env:
+          CHROMIUM: /usr/bin/google-chrome
