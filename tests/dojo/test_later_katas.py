@@ -2,21 +2,19 @@
 
 import runpy
 
-import numpy as np
 import pytest
 
-from rlkatas_dojo import Wrong
-from rlkatas_dojo.katas.calls import Call, module
+from rlkatas_dojo.grading.in_process import check_here
 from rlkatas_dojo.plugin import rlkatas_katas
 
 KATAS = rlkatas_katas()
 
 
-def check(name, old="", new="", file="solution.py"):
-    source = KATAS[name].text(file)
+def verdict_on(name, old, new):
+    source, names = KATAS[name].text("solution.py"), {}
     assert old in source
-    checks = runpy.run_path(str(KATAS[name].folder / "checks.py"))
-    checks["check"](module(source.replace(old, new)))
+    exec(source.replace(old, new), names)
+    return check_here(KATAS[name], names)
 
 
 @pytest.mark.parametrize(
@@ -35,13 +33,13 @@ def check(name, old="", new="", file="solution.py"):
     ],
 )
 def test_an_unlisted_mistake_fails_with_no_diagnosis(name, old, new):
-    with pytest.raises(Wrong) as failure:
-        check(name, old, new)
-    assert failure.value.pitfall is None
+    verdict = verdict_on(name, old, new)
+    assert (verdict.status, verdict.pitfall) == ("wrong", None)
 
 
 def test_a_learner_may_be_mended_in_another_way():
-    check("find-the-bug", "env.n_actions), 0.0)", "env.n_actions), 0, dtype=np.float32)")
+    mend = "env.n_actions), 0.0)", "env.n_actions), 0, dtype=np.float32)"
+    assert verdict_on("find-the-bug", *mend).status == "passed"
 
 
 def test_the_stub_of_find_the_bug_is_the_solution_with_its_five_bugs():
@@ -50,18 +48,3 @@ def test_the_stub_of_find_the_bug_is_the_solution_with_its_five_bugs():
     for name in ("LOST", "RECKLESS", "RUT", "INFLATED", "SHORT"):
         source = checks[name].spoil(source)
     assert source.partition("def lake")[2] == kata.text("stub.py").partition("def lake")[2] != ""
-
-
-def test_a_failing_call_runs_when_pasted():
-    names = vars(module(KATAS["dyna"].text("solution.py")))
-    model = {(0, 1): (8.0, 1, True)}
-    arguments = {
-        "q": np.zeros((2, 2)),
-        "model": model,
-        "steps": 2,
-        "alpha": 0.5,
-        "gamma": 0.9,
-        "rng": None,
-    }
-    exec(f"if True:\n{Call('plan', arguments)}", names)
-    assert names["q"][0, 1] == 6

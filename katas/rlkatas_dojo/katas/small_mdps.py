@@ -43,6 +43,14 @@ def worth(outcomes: Outcomes, values: Any, gamma: float) -> float:
     return float(sum(p * (r + (0 if end else gamma * values[s])) for p, s, r, end in outcomes))
 
 
+def worth_working(outcomes: Outcomes, values: Any, gamma: float) -> str:
+    terms = [
+        f"{p:g} x ({r:g}" + (")" if end else f" + {gamma:g} x {values[s]:g})")
+        for p, s, r, end in outcomes
+    ]
+    return f"It is {' + '.join(terms)}."
+
+
 def action_values(table: Lists, values: Any, gamma: float) -> Floats:
     return np.array([[worth(outcomes, values, gamma) for outcomes in row] for row in table])
 

@@ -1,31 +1,26 @@
 """Recorded episodes for the katas `n-step` and `traces`."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from rlkatas import Floats, Simulator
-from rlkatas_dojo.katas.calls import numbers
+from rlkatas_dojo.katas.worked import numbers
 from rlkatas_envs.random_walk import RandomWalk
 
 LENGTH, RUNS, EPISODES = 19, 12, 10
 Walk = tuple[list[int], list[float]]
+Episode = tuple[Floats, list[int], list[float], bool]  # values, states, rewards, terminated
 
 
-def episodes(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+def episodes(rng: np.random.Generator) -> Iterator[Episode]:
     """Short ones first, then some that come back to a state. Each ends in both ways."""
     for states in ([2, 0], [1, 3, 0], [3, 0, 2, 1], [0, 2, 0, 0, 3, 2], [1, 1, 3, 0, 3, 1, 2, 0]):
         for terminated in (False, True):
             rewards = numbers(rng, len(states) - 1).tolist()
             if len(rewards) > 4:
                 rewards[1] = 0.0
-            yield {
-                "values": numbers(rng, 4),
-                "states": states,
-                "rewards": rewards,
-                "terminated": terminated,
-            }
+            yield numbers(rng, 4), states, rewards, terminated
 
 
 def long_walks() -> list[list[Walk]]:

@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, items, real, show, task, whole
+from rlkatas_dojo.katas.bandit import solution
 from rlkatas_dojo.katas.chances import SIGMAS, expect_shares, fits, tally
 from rlkatas_dojo.katas.small_mdps import numbers
-from rlkatas_dojo.katas.worked import Function, Worked, call, written
+from rlkatas_dojo.katas.worked import Function
 from rlkatas_envs.bandit import Bandit
 
 LAST_ONLY = Pitfall(
@@ -53,14 +54,14 @@ MOST_PULLS = 1500
 def check(code: Code) -> None:
     with task(1):
         pitfalls = [LAST_ONLY, OLD_COUNT, ALL_PULLS, NO_ERROR]
-        function = Function(__file__, "update", _updated, pitfalls, ("estimates", "counts"))
+        function = Function(solution.update, *pitfalls, within=1e-9)
         for case in [
             ([1.3, -0.4, 2.2], [2, 4, 7], 1, 3.1),
             ([0.0, 0.7], [0, 3], 0, -2.6),
             ([5.1, 0.0, -1.9, 0.35], [9, 0, 1, 212], 3, 0.0),
             ([0.0, 1.8], [2, 1], 0, 0.9),
         ]:
-            function.check(code, case)
+            function.check(code, case, _working(*case))
     with task(2):
         _check_choose(code, [0.4, 1.7, -0.2, 1.1], 0.0)
         _check_choose(code, [0.4, 1.7, -0.2, 1.1], 1.0)
@@ -93,16 +94,12 @@ def check(code: Code) -> None:
         _check_ucb(code, [0.0, 0.0, 0.0], [0, 0, 0], 2.0)
 
 
-def _updated(
-    estimates: list[float], counts: list[int], arm: int, reward: float
-) -> list[list[Worked]]:
-    means, pulls = ([Worked(x, "as it was") for x in row] for row in (estimates, counts))
-    old, count = estimates[arm], counts[arm] + 1
-    means[arm] = Worked(
-        old + (reward - old) / count, f"= {old:g} + ({reward:g} - {old:g}) / {count}"
+def _working(estimates: list[float], counts: list[int], arm: int, reward: float) -> str:
+    old, count = estimates[arm], counts[arm]
+    return (
+        f"The arm's count becomes {count} + 1, and its estimate "
+        f"{old:g} + ({reward:g} - {old:g}) / {count + 1}."
     )
-    pulls[arm] = Worked(count, f"= {count - 1} + 1")
-    return [means, pulls]
 
 
 def _check_choose(code: Code, estimates: list[float], epsilon: float) -> None:
@@ -180,8 +177,8 @@ def _check_play(code: Code, means: list[float], n_pulls: int, epsilon: float) ->
 
 
 def _check_ucb(code: Code, estimates: list[float], counts: list[int], c: float) -> None:
-    case, t = (estimates, counts, c), sum(counts)
-    arm = whole(call(code.choose_ucb, "choose_ucb", case)[0], "What choose_ucb() returns")
+    result = Function(solution.choose_ucb).result(code, (estimates, counts, c))
+    arm, t = whole(result, "What choose_ucb() returns"), sum(counts)
     pairs = list(zip(estimates, counts, strict=True))
     scores = [q + c * math.sqrt(math.log(t) / n) if n else math.inf for q, n in pairs]
     if arm not in range(len(scores)) or scores[arm] < max(scores) - 1e-9:
@@ -191,7 +188,7 @@ def _check_ucb(code: Code, estimates: list[float], counts: list[int], c: float) 
             else f"\n  arm {number} was never pulled, so it comes first"
             for number, (q, n) in enumerate(pairs)
         ]
-        raise Wrong(f"{written('choose_ucb', case)} gave {arm}, but{''.join(rows)}")
+        raise Wrong(f"{code.last_call} gave {arm}, but{''.join(rows)}")
 
 
 def pay_off(code: Code) -> list[str]:

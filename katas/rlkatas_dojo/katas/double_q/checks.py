@@ -1,11 +1,11 @@
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from rlkatas import Floats, Simulator
-from rlkatas_dojo import Code, Pitfall, Wrong, agree, show, task
-from rlkatas_dojo.katas.calls import RESULT, Call, Marker, numbers
+from rlkatas_dojo import Code, Pitfall, Wrong, agree, real, show, task
+from rlkatas_dojo.katas.double_q import solution
+from rlkatas_dojo.katas.worked import Case, Function, numbers
 from rlkatas_envs.maximization_bias import LEFT, MaximizationBias
 
 JUDGE_CHOOSES = Pitfall(
@@ -72,7 +72,6 @@ SUM = Pitfall(
     ")",
 )
 
-MARKER = Marker(__file__)
 # Each step's state, action, next state, ending, alpha and gamma. The fourth stays where it is.
 STEPS = (
     (1, 2, 0, False, 0.3, 0.9),
@@ -88,33 +87,34 @@ RUNS, EPISODES, EPSILON, ALPHA = 30, 200, 0.1, 0.1
 def check(code: Code) -> None:
     rng = np.random.default_rng(21)
     with task(1):
-        MARKER.expect(code, list(_rows(rng)), JUDGE_CHOOSES, CHOOSER_JUDGES, ROWS_SWAPPED)
-        tie = Call(
-            "double_value",
-            {"chooser": np.array([-1.2, 3.4, 3.4]), "judge": np.array([9.1, -2.6, 0.7])},
-            returns=True,
-        )
-        found = tie.effects(code)[RESULT].tolist()
+        function = Function(solution.double_value, JUDGE_CHOOSES, CHOOSER_JUDGES, ROWS_SWAPPED)
+        for case, working in _rows(rng):
+            function.check(code, case, working)
+        tie = (np.array([-1.2, 3.4, 3.4]), np.array([9.1, -2.6, 0.7]))
+        found = real(function.result(code, tie), "What double_value() returns")
         if not (agree(found, -2.6) or agree(found, 0.7)):
             raise Wrong(
-                f"{tie}\n\nActions 1 and 2 tie, so expected -2.6 or 0.7, not {show(found)}."
+                f"{function.written(tie)}\n\n"
+                f"Actions 1 and 2 tie, so expected -2.6 or 0.7, not {show(found)}."
             )
     updates = list(_updates(rng))
     with task(2):
-        MARKER.expect(code, updates, TABLES_SWAPPED, ONE_TABLE, BOOTSTRAPS, OTHERS_ERROR)
+        pitfalls = [TABLES_SWAPPED, ONE_TABLE, BOOTSTRAPS, OTHERS_ERROR]
+        function = Function(solution.double_update, *pitfalls)
+        for case, working in updates:
+            function.check(code, case, working)
     with task(3):
-        for update in updates[:2]:
-            _check_coin(code, update.arguments)
+        for case, _ in updates[:2]:
+            _check_coin(code, case)
     with task(4):
-        means = []
+        function = Function(solution.action_values, SUM)
         for state, width in ((1, 3), (0, 2), (2, 4)):
             q1, q2 = numbers(rng, 2, 3, width)
-            working = f"The first is ({q1[state, 0]:g} + {q2[state, 0]:g}) / 2."
-            means.append(Call("action_values", {"q1": q1, "q2": q2, "state": state}, working, True))
-        MARKER.expect(code, means, SUM)
+            means = [f"It is ({q1[state, a]:g} + {q2[state, a]:g}) / 2." for a in range(width)]
+            function.check(code, (q1, q2, state), means)
 
 
-def _rows(rng: np.random.Generator) -> Iterator[Call]:
+def _rows(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     for width, best, shift in (
         (3, 1, 0),
         (4, 0, 0),
@@ -126,44 +126,27 @@ def _rows(rng: np.random.Generator) -> Iterator[Call]:
         chooser, judge = (np.sort(numbers(rng, 2, width)) + shift).round(2)
         chooser, judge = np.roll(chooser, best + 1), np.roll(judge, best + 2)
         working = f"The chooser's best action is {best}, and judge[{best}] is {judge[best]:g}."
-        yield Call("double_value", {"chooser": chooser, "judge": judge}, working, True)
+        yield (chooser, judge), working
 
 
-def _updates(rng: np.random.Generator) -> Iterator[Call]:
+def _updates(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     for state, action, next_state, terminated, alpha, gamma in STEPS:
         q, other = numbers(rng, 2, 3, 3)
         best, reward, old = q[next_state].argmax(), numbers(rng).item(), q[state, action]
         other[next_state, best - 1] = 9.37  # so that the tables disagree about the best action
         future = "" if terminated else f" + {gamma:g} x {other[next_state, best]:g}"
         why = "The step terminated" if terminated else f"q's best next action is {best}"
-        yield Call(
-            "double_update",
-            {
-                "q": q,
-                "other": other,
-                "state": state,
-                "action": action,
-                "reward": reward,
-                "next_state": next_state,
-                "terminated": terminated,
-                "alpha": alpha,
-                "gamma": gamma,
-            },
-            f"{why}, so it is {old:g} + {alpha:g} x ({reward:g}{future} - {old:g}).",
-        )
+        working = f"{why}, so it is {old:g} + {alpha:g} x ({reward:g}{future} - {old:g})."
+        yield (q, other, state, action, reward, next_state, terminated, alpha, gamma), working
 
 
-def _check_coin(code: Code, arguments: dict[str, Any]) -> None:
-    step = dict(arguments)
-    tables = {"q1": step.pop("q"), "q2": step.pop("other")}
-    possible = {
-        f"{q} alone learns, with {other} as the other table": Call(
-            "double_update", {q: tables[q], other: tables[other], **step}
-        ).effects(MARKER.solution)
-        for q, other in (("q1", "q2"), ("q2", "q1"))
-    }
-    call = Call("learn", dict(**tables, **step, rng=None), "A fair coin picks the table.")
-    MARKER.expect_any(code, call, possible, NO_SWAP, BOTH)
+def _check_coin(code: Code, case: Case) -> None:
+    tables, possible = {"q1": case[0], "q2": case[1]}, {}
+    for q, other in (("q1", "q2"), ("q2", "q1")):
+        solution.double_update(learned := tables[q].copy(), tables[other], *case[2:])
+        possible[f"{q} alone learns, with {other} as the other table"] = {q: learned}
+    function = Function(solution.learn, NO_SWAP, BOTH)
+    function.check_chances(code, case, possible, "A fair coin picks the table.")
 
 
 def pay_off(code: Code) -> list[str]:

@@ -1,13 +1,17 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from rlkatas import Simulator
+from rlkatas import Floats, Simulator
 from rlkatas_dojo import Code, Pitfall, task
-from rlkatas_dojo.katas.calls import Call, Effects, Marker, numbers
+from rlkatas_dojo.katas.dyna import solution
+from rlkatas_dojo.katas.worked import Effects, Function, numbers
 from rlkatas_envs.gridworld import Gridworld
+
+Step = tuple[int, int, float, int, bool]  # state, action, reward, next_state, terminated
+Rates = tuple[float, float]  # alpha, gamma
 
 BOOTSTRAPS = Pitfall(
     "bootstraps-when-terminated",
@@ -65,7 +69,6 @@ RESTS = Pitfall(
     "    plan(q, model, 0 if terminated else steps,",
 )
 
-MARKER = Marker(__file__)
 # Each step's state, action, next state, ending, alpha and gamma. The fourth stays where it is.
 STEPS = (
     (1, 2, 0, False, 0.3, 0.9),
@@ -82,82 +85,50 @@ RUNS, EPISODES, EPSILON, ALPHA = 4, 12, 0.1, 0.5
 def check(code: Code) -> None:
     cases = list(_cases(np.random.default_rng(23)))
     with task(1):
-        calls = [
-            Call("update", dict(q=q, **step, **rates), _working(1, q, **step, **rates))
-            for q, step, rates in cases
-        ]
-        MARKER.expect(code, calls, BOOTSTRAPS, SAME_ACTION)
+        function = Function(solution.update, BOOTSTRAPS, SAME_ACTION)
+        for q, step, rates in cases:
+            function.check(code, (q, *step, *rates), _working(1, q, step, rates))
     with task(2):
-        models: tuple[dict[Any, Any], ...] = (
-            {},
-            {(1, 0): (2.41, 2, False), (0, 1): (-0.73, 1, False), (2, 2): (0.6, 1, True)},
-        )
-        calls = [
-            Call("remember", dict(model=model, **step)) for model in models for _, step, _ in cases
-        ]
-        MARKER.expect(code, calls, KEEPS_OLD, OUT_OF_ORDER)
+        function = Function(solution.remember, KEEPS_OLD, OUT_OF_ORDER)
+        known = {(1, 0): (2.41, 2, False), (0, 1): (-0.73, 1, False), (2, 2): (0.6, 1, True)}
+        for model, (_, step, _) in product(({}, known), cases):
+            function.check(code, (model, *step))
     with task(3):
-        calls = [
-            Call(
-                "plan",
-                dict(q=q, model=_model(step), steps=steps, **rates, rng=None),
-                _working(steps, q, **step, **rates),
-            )
-            for steps in (1, 0, 3, 8)
-            for q, step, rates in cases
-        ]
-        MARKER.expect(code, calls, NEVER_ENDS)
+        function = Function(solution.plan, NEVER_ENDS)
+        for steps, (q, step, rates) in product((1, 0, 3, 8), cases):
+            function.check(code, (q, _model(step), steps, *rates), _working(steps, q, step, rates))
         _check_draws(code, cases[0][0])
     with task(4):
-        calls = [
-            Call(
-                "dyna_step",
-                dict(q=q, model=model, **step, steps=steps, **rates, rng=None),
-                _working(steps + 1, q, **step, **rates),
-            )
-            for steps in (2, 0, 5)
-            for q, step, rates in cases
-            for model in (_model(step | {"reward": 7.77}), {})
-        ]
-        MARKER.expect(code, calls, ONLY_PLANS, RESTS)
+        function = Function(solution.dyna_step, ONLY_PLANS, RESTS)
+        for steps, (q, step, rates) in product((2, 0, 5), cases):
+            working = _working(steps + 1, q, step, rates)
+            for model in (_model(_paying(7.77, step)), {}):
+                function.check(code, (q, model, *step, steps, *rates), working)
         _check_order(code, *cases[0])
 
 
-def _cases(rng: np.random.Generator) -> Iterator[tuple[Any, dict[str, Any], dict[str, Any]]]:
+def _cases(rng: np.random.Generator) -> Iterator[tuple[Floats, Step, Rates]]:
     for number, (state, action, next_state, terminated, alpha, gamma) in enumerate(STEPS):
         q, reward = numbers(rng, 3, 3), numbers(rng).item()
         q[next_state] = np.roll(np.sort(q[next_state]), number + 1)  # the best action varies
         q = (q - 10 * (number == 2)).round(2)
-        step = {
-            "state": state,
-            "action": action,
-            "reward": reward,
-            "next_state": next_state,
-            "terminated": terminated,
-        }
-        yield q, step, {"alpha": alpha, "gamma": gamma}
+        yield q, (state, action, reward, next_state, terminated), (alpha, gamma)
 
 
-def _model(step: dict[str, Any]) -> dict[Any, Any]:
-    state, action, *outcome = step.values()
-    return {(state, action): tuple(outcome)}
+def _model(step: Step) -> solution.Model:
+    return {step[:2]: step[2:]}
 
 
-def _working(
-    times: int,
-    q: Any,
-    state: int,
-    action: int,
-    reward: float,
-    next_state: int,
-    terminated: bool,
-    alpha: float,
-    gamma: float,
-) -> str:
+def _paying(reward: float, step: Step) -> Step:
+    return (*step[:2], reward, *step[3:])
+
+
+def _working(times: int, q: Floats, step: Step, rates: Rates) -> str:
+    (state, action, reward, next_state, terminated), (alpha, gamma) = step, rates
     q, lines = q.copy(), []
     for number in range(1, times + 1):
         old, future = q[state, action], 0 if terminated else q[next_state].max()
-        q[state, action] += alpha * (reward + gamma * future - old)
+        solution.update(q, *step, *rates)
         lines.append(
             f"  update {number}: {old:g} + {alpha:g} x ({reward:g} + {gamma:g} x "
             f"{future:g} - {old:g})"
@@ -165,14 +136,16 @@ def _working(
     return "\n".join(lines)
 
 
-def _replayed(q: Any, model: dict[Any, Any], pairs: Any, rates: dict[str, float]) -> Effects:
+def _replayed(
+    q: Floats, model: solution.Model, pairs: Sequence[tuple[int, int]], rates: Rates
+) -> Effects:
     q = q.copy()
-    for pair in pairs:
-        MARKER.solution.update(q, *pair, *model[pair], **rates)
-    return {"q": q, "model": np.array(sorted((*pair, *model[pair]) for pair in model), float)}
+    for state, action in pairs:
+        solution.update(q, state, action, *model[state, action], *rates)
+    return {"q": q, "model": model}
 
 
-def _check_draws(code: Code, q: Any) -> None:
+def _check_draws(code: Code, q: Floats) -> None:
     # Each state has two actions, so that drawing a state first gives the same chances.
     model = {
         (2, 1): (11.3, 0, False),
@@ -180,28 +153,27 @@ def _check_draws(code: Code, q: Any) -> None:
         (0, 2): (-3.1, 1, True),
         (2, 0): (0.0, 1, False),
     }
-    rates = {"alpha": 0.85, "gamma": 0.9}
+    rates = (0.85, 0.9)
     possible = {
         f"{first} and then {second}": _replayed(q, model, (first, second), rates)
         for first, second in product(model, repeat=2)
     }
     working = "Each planning step draws any of the four memories. Orders that agree share a row."
-    call = Call("plan", dict(q=q, model=model, steps=2, **rates, rng=None), working)
-    MARKER.expect_any(code, call, possible, DRAWS_ONCE, MISSES_LAST)
+    function = Function(solution.plan, DRAWS_ONCE, MISSES_LAST)
+    function.check_chances(code, (q, model, 2, *rates), possible, working)
 
 
-def _check_order(code: Code, q: Any, step: dict[str, Any], rates: dict[str, float]) -> None:
+def _check_order(code: Code, q: Floats, step: Step, rates: Rates) -> None:
     # The old memory leads to the real step's state, so it must see the real update.
-    step = step | {"reward": 61.3}
-    old, real = {(2, 1): (1.9, step["state"], False)}, (step["state"], step["action"])
+    step = _paying(61.3, step)
+    old, real = {(2, 1): (1.9, step[0], False)}, step[:2]
     model = old | _model(step)
     possible = {
         f"the real step, and then the memory {pair}": _replayed(q, model, (real, pair), rates)
         for pair in model
     }
-    arguments = dict(q=q, model=old, **step, steps=1, **rates, rng=None)
-    call = Call("dyna_step", arguments, "The planning step draws the old memory or the new one.")
-    MARKER.expect_any(code, call, possible)
+    working = "The planning step draws the old memory or the new one."
+    Function(solution.dyna_step).check_chances(code, (q, old, *step, 1, *rates), possible, working)
 
 
 def pay_off(code: Code) -> list[str]:

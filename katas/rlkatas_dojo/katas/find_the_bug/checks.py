@@ -1,5 +1,4 @@
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -7,8 +6,9 @@ import numpy as np
 import rlkatas
 from rlkatas import Environment, Floats, Outcome
 from rlkatas_dojo import Code, Pitfall, Wrong, expect, items, show, task, whole
-from rlkatas_dojo.katas.calls import module, numbers
+from rlkatas_dojo.katas.find_the_bug import stub
 from rlkatas_dojo.katas.find_the_bug.watching import Replay, Town, Watched
+from rlkatas_dojo.katas.worked import numbers
 from rlkatas_envs.frozen_lake import FrozenLake
 
 SIGNED = Pitfall(
@@ -158,7 +158,6 @@ class Round(Environment):
 
 
 def pay_off(code: Code) -> list[str]:
-    broken = module(Path(__file__).with_name("stub.py").read_text(encoding="utf-8"))
     lake = FrozenLake(slippery=False)
     worlds = {
         "lake_walker": lake,
@@ -174,7 +173,7 @@ def pay_off(code: Code) -> list[str]:
     ]
     for name, world in worlds.items():
         values, rewards = [], []
-        for version in (broken, code):
+        for version in (stub, code):
             env = Watched(world)
             q = getattr(version, name)(env, 400, 0.3, 0.9, 0.1, np.random.default_rng(0))
             values.append(max(q[0]))

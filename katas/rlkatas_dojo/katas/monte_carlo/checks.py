@@ -4,8 +4,9 @@ import numpy as np
 
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
+from rlkatas_dojo.katas.monte_carlo import solution
 from rlkatas_dojo.katas.small_mdps import as_lists, exact_values, numbers, play
-from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
+from rlkatas_dojo.katas.worked import Case, Function, discounted_sum
 
 Episode = list[tuple[int, int, float]]
 
@@ -84,49 +85,48 @@ def check(code: Code) -> None:
         cases = list(
             zip(games + zeros[:2] + wide, [0.9, 1.0, 0.63, 0.8, 0.7, 0.0, 0.5, 0.95], strict=True)
         )
-        function = Function(__file__, "first_returns", _first_returns, pitfalls)
-        for case in cases:
-            function.check(code, case)
+        function = Function(solution.first_returns, *pitfalls, within=1e-9)
+        for game, gamma in cases:
+            function.check(code, (game, gamma), _return_workings(game, gamma))
     with task(2):
-        function = Function(
-            __file__, "state_values", _state_values, [ALL_EPISODES, LAST_EPISODE, SHARED]
-        )
+        function = Function(solution.state_values, ALL_EPISODES, LAST_EPISODE, SHARED, within=1e-9)
         for case in [(games, 4, 0.9), (zeros, 2, 0.7), (wide, 3, 1.0), (games[1:2], 3, 0.35)]:
-            function.check(code, case)
+            episodes, n_states, gamma = case
+            function.check(code, case, [_mean(episodes, (s,), gamma) for s in range(n_states)])
     with task(3):
-        function = Function(__file__, "action_values", _action_values, [BY_STATE])
+        function = Function(solution.action_values, BY_STATE, within=1e-9)
         for case in [(games, 4, 2, 0.9), (zeros, 2, 2, 0.7), (wide, 2, 4, 1.0), (wide, 3, 5, 0.35)]:
-            function.check(code, case)
+            function.check(code, case, _pair_means(*case))
 
 
-def _sample(episode: Episode, start: tuple[int, ...], gamma: float) -> Worked | None:
-    """The return from the first step that begins with this state, or this state and action."""
-    for t, step in enumerate(episode):
-        if step[: len(start)] == start:
-            found = worked_return([reward for _, _, reward in episode[t:]], gamma)
-            return Worked(found.value, f"{found.working}, from step {t}")
-    return None
+def _first_visit(episode: Episode, start: tuple[int, ...]) -> int | None:
+    """The first step that begins with this state, or this state and action."""
+    return next((t for t, step in enumerate(episode) if step[: len(start)] == start), None)
 
 
-def _mean(episodes: list[Episode], start: tuple[int, ...], gamma: float) -> Worked:
-    samples = [found.value for each in episodes if (found := _sample(each, start, gamma))]
+def _return_workings(episode: Episode, gamma: float) -> dict[int, str]:
+    states, _, rewards = zip(*episode, strict=True)
+    firsts = {state: states.index(state) for state in states}
+    return {
+        state: f"From step {t}, it is {discounted_sum(rewards[t:], gamma)}."
+        for state, t in firsts.items()
+    }
+
+
+def _mean(episodes: list[Episode], start: tuple[int, ...], gamma: float) -> str:
+    samples = [
+        f"{solution.first_returns(episode[t:], gamma)[start[0]]:g}"
+        for episode in episodes
+        if (t := _first_visit(episode, start)) is not None
+    ]
     if not samples:
-        return Worked(0.0, "since it has no samples")
-    working = f"= ({' + '.join(f'{x:g}' for x in samples)}) / {len(samples)}, from first visits"
-    return Worked(sum(samples) / len(samples), working)
+        return "It has no samples."
+    return f"From first visits, it is ({' + '.join(samples)}) / {len(samples)}."
 
 
-def _first_returns(episode: Episode, gamma: float) -> dict[int, Worked | None]:
-    return {state: _sample(episode, (state,), gamma) for state, _, _ in episode}
-
-
-def _state_values(episodes: list[Episode], n_states: int, gamma: float) -> list[Worked]:
-    return [_mean(episodes, (state,), gamma) for state in range(n_states)]
-
-
-def _action_values(
+def _pair_means(
     episodes: list[Episode], n_states: int, n_actions: int, gamma: float
-) -> list[list[Worked]]:
+) -> list[list[str]]:
     return [[_mean(episodes, (s, a), gamma) for a in range(n_actions)] for s in range(n_states)]
 
 

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 
 from rlkatas_dojo import Code, Pitfall, task
-from rlkatas_dojo.katas.calls import Call, Marker, numbers
-from rlkatas_dojo.katas.walks import episodes, error_chart, long_walks, mean_error
+from rlkatas_dojo.katas.n_step import solution
+from rlkatas_dojo.katas.walks import Episode, episodes, error_chart, long_walks, mean_error
+from rlkatas_dojo.katas.worked import Case, Function, discounted_sum, numbers
 
 DISCOUNTED_ONCE = Pitfall(
     "last-value-discounted-once",
@@ -75,7 +75,6 @@ STALE = Pitfall(
     "target = n_step_target(old,",
 )
 
-MARKER = Marker(__file__)
 GAMMAS = (0.9, 0.7, 0.85, 1.0, 0.35)
 ALPHAS = {1: 0.8, 2: 0.6, 4: 0.4, 8: 0.2, 32: 0.1, 128: 0.03}  # about the best for each n
 
@@ -83,52 +82,43 @@ ALPHAS = {1: 0.8, 2: 0.6, 4: 0.4, 8: 0.2, 32: 0.1, 128: 0.03}  # about the best 
 def check(code: Code) -> None:
     rng = np.random.default_rng(22)
     with task(1):
-        MARKER.expect(code, list(_returns(rng)), DISCOUNTED_ONCE, ONE_SHORT, FIRST_DISCOUNTED)
+        function = Function(solution.n_step_return, DISCOUNTED_ONCE, ONE_SHORT, FIRST_DISCOUNTED)
+        for length, gamma in zip((3, 1, 4, 2, 7, 2), (*GAMMAS, 0.0), strict=True):
+            *rewards, last = terms = numbers(rng, length + 1).tolist()
+            function.check(code, (rewards, last, gamma), f"It is {discounted_sum(terms, gamma)}.")
     with task(2):
-        MARKER.expect(code, list(_targets(rng)), BOOTSTRAPS, LIMIT_AS_END, ENDS_EARLY, WRONG_STATE)
+        pitfalls = [BOOTSTRAPS, LIMIT_AS_END, ENDS_EARLY, WRONG_STATE]
+        function = Function(solution.n_step_target, *pitfalls)
+        for case, working in _targets(rng):
+            function.check(code, case, working)
     with task(3):
-        MARKER.expect(code, list(_lessons(rng)), NO_TAIL, BACKWARDS, STALE)
+        function = Function(solution.learn_episode, NO_TAIL, BACKWARDS, STALE)
+        for episode, gamma, alpha in zip(episodes(rng), cycle(GAMMAS), cycle((0.3, 0.65, 0.15))):
+            for n in (1, 2, 3, 20):
+                function.check(
+                    code, (*episode, n, alpha, gamma), _updates(episode, n, alpha, gamma)
+                )
 
 
-def _sum(terms: list[float], gamma: float) -> str:
-    return " + ".join(f"{gamma:g}**{k} x {x:g}" if k else f"{x:g}" for k, x in enumerate(terms))
-
-
-def _returns(rng: np.random.Generator) -> Iterator[Call]:
-    for length, gamma in zip((3, 1, 4, 2, 7, 2), (*GAMMAS, 0.0), strict=True):
-        *rewards, last = terms = numbers(rng, length + 1).tolist()
-        arguments = {"rewards": rewards, "last_value": last, "gamma": gamma}
-        yield Call("n_step_return", arguments, f"It is {_sum(terms, gamma)}.", True)
-
-
-def _targets(rng: np.random.Generator) -> Iterator[Call]:
+def _targets(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     for episode, gamma in zip(episodes(rng), cycle(GAMMAS)):
-        rewards = episode["rewards"]
+        values, states, rewards, terminated = episode
         for n in (1, 2, 3, 5, 20):
             for t in range(len(rewards)):
                 end = min(t + n, len(rewards))
-                state, terms = episode["states"][end], rewards[t:end]
-                if episode["terminated"] and end == len(rewards):
+                terms = rewards[t:end]
+                if terminated and end == len(rewards):
                     why = "The look-ahead reaches the end, where the episode terminated"
                 else:
-                    why = f"The look-ahead stops at states[{end}], which is state {state}"
-                    terms.append(episode["values"][state])
-                working = f"{why}, so it is {_sum(terms, gamma)}."
-                yield Call("n_step_target", dict(episode, t=t, n=n, gamma=gamma), working, True)
+                    why = f"The look-ahead stops at states[{end}], which is state {states[end]}"
+                    terms.append(values[states[end]])
+                yield (*episode, t, n, gamma), f"{why}, so it is {discounted_sum(terms, gamma)}."
 
 
-def _lessons(rng: np.random.Generator) -> Iterator[Call]:
-    for episode, gamma, alpha in zip(episodes(rng), cycle(GAMMAS), cycle((0.3, 0.65, 0.15))):
-        for n in (1, 2, 3, 20):
-            working = _updates(n, alpha, gamma, **episode)
-            yield Call("learn_episode", dict(episode, n=n, alpha=alpha, gamma=gamma), working)
-
-
-def _updates(n: int, alpha: float, gamma: float, values: Any, **episode: Any) -> str:
-    values, lines = values.copy(), []
-    for t, state in enumerate(episode["states"][:-1]):
-        old = values[state]
-        target = MARKER.solution.n_step_target(values, **episode, t=t, n=n, gamma=gamma)
+def _updates(episode: Episode, n: int, alpha: float, gamma: float) -> str:
+    values, lines = episode[0].copy(), []
+    for t, state in enumerate(episode[1][:-1]):
+        old, target = values[state], solution.n_step_target(values, *episode[1:], t, n, gamma)
         values[state] += alpha * (target - old)
         lines.append(f"  step {t}: values[{state}] = {old:g} + {alpha:g} x ({target:g} - {old:g})")
     return "\n".join(lines)

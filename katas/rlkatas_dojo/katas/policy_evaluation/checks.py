@@ -2,6 +2,7 @@ import random
 
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
+from rlkatas_dojo.katas.policy_evaluation import solution
 from rlkatas_dojo.katas.small_mdps import (
     Lists,
     Outcomes,
@@ -10,8 +11,9 @@ from rlkatas_dojo.katas.small_mdps import (
     made_up,
     numbers,
     worth,
+    worth_working,
 )
-from rlkatas_dojo.katas.worked import Case, Function, Worked
+from rlkatas_dojo.katas.worked import Case, Function
 
 BOOTSTRAPS = Pitfall(
     "bootstraps-when-terminated",
@@ -80,7 +82,7 @@ def check(code: Code) -> None:
     rng = random.Random(16)
     with task(1):
         pitfalls = [BOOTSTRAPS, UNWEIGHTED, REWARD_UNWEIGHTED, NO_DISCOUNT]
-        function = Function(__file__, "action_value", _action_value, pitfalls)
+        function = Function(solution.action_value, *pitfalls, within=1e-9)
         for case in [
             ([(0.3, 2, 4.5, True), (0.7, 0, -1.2, False)], [2.4, 7.1, -3.8], 0.9),
             ([(0.15, 1, -2.0, False), (0.85, 1, 0.6, False)], [0.3, -6.2], 1.0),
@@ -91,29 +93,32 @@ def check(code: Code) -> None:
             ),
             ([(1.0, 0, 1.7, False)], [8.2], 0.0),
         ]:
-            function.check(code, case)
+            function.check(code, case, worth_working(*case))
     with task(2):
         rows = ([0.35, 0.65], [0.5, 0.1, 0.4], [0.0, 0.0, 1.0, 0.0], [1.0], [0.45, 0.45, 0.1])
         cases = [
             (made_up(seed, 3, len(row))[0], row, numbers(rng, 3), (0.9, 0.55, 1.0)[seed % 3])
             for seed, row in enumerate(rows)
         ]
-        function = Function(__file__, "state_value", _state_value, [BEST_ACTION, EVEN])
+        function = Function(solution.state_value, BEST_ACTION, EVEN, within=1e-9)
         for case in cases:
-            function.check(code, case)
+            function.check(code, case, _state_working(*case))
     with task(3):
-        pitfalls = [ONE_SWEEP, LAST_STATE, NO_ABS]
-        function = Function(__file__, "evaluate", _values, pitfalls, close=1e-6)
-        for case in _problems():
-            function.check(code, case)
+        function = Function(solution.evaluate, ONE_SWEEP, LAST_STATE, NO_ABS, within=1e-6)
+        for table, policy, gamma in _problems():
+            values = exact_values(table, policy, gamma).tolist()
+            working = [
+                _state_working(*row, values, gamma) for row in zip(table, policy, strict=True)
+            ]
+            function.check(code, (table, policy, gamma, TOLERANCE), working)
 
 
-def _problems() -> list[tuple[Lists, list[list[float]], float, float]]:
+def _problems() -> list[tuple[Lists, list[list[float]], float]]:
     """Values that rise, that settle at once in one state, that fall, and that settle slowly."""
     policy = [[0.3, 0.7], [0.85, 0.15], [0.4, 0.6]]
     last_settled, first_settled = made_up(2, 3, 2, 1, 9), made_up(3, 3, 2, 1, 9)
     last_settled[2] = first_settled[0] = [[(1.0, 1, 0.0, True)], [(1.0, 1, 0.0, True)]]
-    problems = [
+    return [
         (made_up(1, 2, 2, 1, 9), policy[:2], 0.8),
         (last_settled, policy, 0.9),
         (first_settled, policy, 0.65),
@@ -121,28 +126,14 @@ def _problems() -> list[tuple[Lists, list[list[float]], float, float]]:
         (made_up(5, 2, 3), [[0.2, 0.0, 0.8], [0.1, 0.6, 0.3]], 0.75),
         ([[[(0.996, 0, -1.3, False), (0.004, 0, 2.1, True)]]], [[1.0]], 1.0),
     ]
-    return [(*problem, TOLERANCE) for problem in problems]
 
 
-def _action_value(outcomes: Outcomes, values: list[float], gamma: float) -> Worked:
-    terms = [
-        f"{p:g} x ({r:g}" + (")" if end else f" + {gamma:g} x {values[s]:g})")
-        for p, s, r, end in outcomes
-    ]
-    return Worked(worth(outcomes, values, gamma), f"= {' + '.join(terms)}")
-
-
-def _state_value(
+def _state_working(
     actions: list[Outcomes], chances: list[float], values: list[float], gamma: float
-) -> Worked:
-    pairs = [(c, worth(each, values, gamma)) for c, each in zip(chances, actions, strict=True)]
-    working = " + ".join(f"{chance:g} x {value:g}" for chance, value in pairs)
-    return Worked(sum(c * value for c, value in pairs), f"= {working}, by chance x action value")
-
-
-def _values(table: Lists, policy: list[list[float]], gamma: float, _: float) -> list[Worked]:
-    values = exact_values(table, policy, gamma).tolist()
-    return [_state_value(*row, values, gamma) for row in zip(table, policy, strict=True)]
+) -> str:
+    pairs = zip(chances, actions, strict=True)
+    terms = [f"{chance:g} x {worth(outcomes, values, gamma):g}" for chance, outcomes in pairs]
+    return f"By chance x action value, it is {' + '.join(terms)}."
 
 
 def pay_off(code: Code) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 import rlkatas
 from rlkatas import Floats
 from rlkatas_dojo import Code, Pitfall, Wrong, items, show, task, whole
+from rlkatas_dojo.katas.policy_iteration import solution
 from rlkatas_dojo.katas.small_mdps import (
     Lists,
     action_values,
@@ -13,8 +14,9 @@ from rlkatas_dojo.katas.small_mdps import (
     exact_values,
     made_up,
     numbers,
+    worth_working,
 )
-from rlkatas_dojo.katas.worked import Function, Worked, call, written
+from rlkatas_dojo.katas.worked import Function
 
 BOOTSTRAPS = Pitfall(
     "bootstraps-when-terminated",
@@ -78,7 +80,7 @@ def check(code: Code) -> None:
         settled = made_up(3, 3, 2, 1, 9)
         settled[2] = [[(1.0, 0, 0.0, True)], [(1.0, 0, 0.0, True)]]
         pitfalls = [BOOTSTRAPS, BEST_ACTION, ONE_SWEEP, NO_ABS]
-        function = Function(__file__, "evaluate", _values, pitfalls, close=1e-6)
+        function = Function(solution.evaluate, *pitfalls, within=1e-6)
         for case in [
             (made_up(1, 2, 2, 1, 9), [1, 0], 0.8),
             (made_up(1, 2, 2, 1, 9), [0, 1], 0.55),
@@ -87,7 +89,7 @@ def check(code: Code) -> None:
             (made_up(5, 2, 3), [2, 1], 0.7),
             ([[[(1.0, 0, -1.3, False)]]], [0], 0.995),
         ]:
-            function.check(code, case)
+            function.check(code, case, _workings(*case))
     with task(2):
         rng = random.Random(17)
         for seed in range(40):
@@ -120,19 +122,9 @@ def _corridor(length: int) -> Lists:
     return [[[(1.0, state, 0.7, True)], [walk]] for state, walk in enumerate(walks)]
 
 
-def _values(table: Lists, policy: list[int], gamma: float) -> list[Worked]:
-    values = exact_values(table, policy, gamma).tolist()
-    return [
-        Worked(
-            values[state],
-            "= "
-            + " + ".join(
-                f"{p:g} x ({r:g}" + (")" if end else f" + {gamma:g} x {values[s]:g})")
-                for p, s, r, end in table[state][action]
-            ),
-        )
-        for state, action in enumerate(policy)
-    ]
+def _workings(table: Lists, policy: list[int], gamma: float) -> list[str]:
+    values = exact_values(table, policy, gamma)
+    return [worth_working(table[s][action], values, gamma) for s, action in enumerate(policy)]
 
 
 def _policy(found: Any, what: str, table: Lists) -> list[int]:
@@ -142,9 +134,9 @@ def _policy(found: Any, what: str, table: Lists) -> list[int]:
 def _check_improve(
     code: Code, table: Lists, policy: list[int], values: list[float], gamma: float
 ) -> None:
-    case = (table, policy, values, gamma)
-    found = _policy(call(code.improve, "improve", case)[0], "What improve() returns", table)
-    situation = f"{written('improve', case)} gave {found}."
+    result = Function(solution.improve).result(code, (table, policy, values, gamma))
+    found = _policy(result, "What improve() returns", table)
+    situation = f"{code.last_call} gave {found}."
     _expect_greedy(situation, action_values(table, values, gamma), policy, found, diagnose=True)
 
 
@@ -166,11 +158,10 @@ def _expect_greedy(
 
 
 def _check_rounds(code: Code, table: Lists, start: list[int], gamma: float) -> None:
-    case = (table, start, gamma)
-    result, _ = call(code.policy_iteration, "policy_iteration", case)
+    result = Function(solution.policy_iteration).result(code, (table, start, gamma))
     listed = items(result, "What policy_iteration() returns")
     policies = [_policy(policy, "Each policy in the list", table) for policy in listed]
-    situation = f"{written('policy_iteration', case)} gave {show(policies)}."
+    situation = f"{code.last_call} gave {show(policies)}."
     if policies[:1] != [start]:
         raise Wrong(f"{situation}\n\nThe list must begin with the policy given, {start}.")
     for number, policy in enumerate(policies):

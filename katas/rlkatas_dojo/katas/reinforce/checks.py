@@ -5,7 +5,8 @@ from itertools import cycle
 import numpy as np
 
 from rlkatas_dojo import Code, Pitfall, show, task
-from rlkatas_dojo.katas.calls import Call, Marker, numbers
+from rlkatas_dojo.katas.reinforce import solution
+from rlkatas_dojo.katas.worked import Case, Function, discounted_sum, numbers
 
 OVERFLOWS = Pitfall(
     "softmax-overflows",
@@ -64,7 +65,6 @@ MOVING = Pitfall(
     "theta",
 )
 
-MARKER = Marker(__file__)
 GAMMAS = (0.9, 0.7, 0.85, 1.0, 0.35, 0.0)
 EPISODES, ALPHA = 800, 0.001
 
@@ -78,42 +78,41 @@ def check(code: Code) -> None:
         np.array([-1903.1, 1871.4, 1870.2]),
     ]
     with task(1):
-        calls = []
+        function = Function(solution.softmax, OVERFLOWS)
         for row in rows:
             weights = np.exp(row - row.max())
             working = (
                 f"Less the highest, their exps are {show(weights)}, which sum to {weights.sum():g}."
             )
-            calls.append(Call("softmax", {"preferences": row}, working, True))
-        MARKER.expect(code, calls, OVERFLOWS)
+            function.check(code, (row,), working)
     with task(2):
-        MARKER.expect(code, list(_returns(rng)), BACKWARDS, UNDISCOUNTED)
+        function = Function(solution.returns_to_go, BACKWARDS, UNDISCOUNTED)
+        for case, workings in _returns(rng):
+            function.check(code, case, workings)
     with task(3):
-        calls = []
+        function = Function(solution.log_gradient, ONE_ENTRY, DOWNHILL)
         for row, action in zip(rows, (1, 0, 4, 2, 0, 3, 0), strict=True):
-            chances = show(MARKER.solution.softmax(row))
+            chances = show(solution.softmax(row))
             working = (
                 f"It is 1 at action {action} and 0 elsewhere, less the probabilities {chances}."
             )
-            calls.append(
-                Call("log_gradient", {"preferences": row, "action": action}, working, True)
-            )
-        MARKER.expect(code, calls, ONE_ENTRY, DOWNHILL)
+            function.check(code, (row, action), working)
     with task(4):
-        MARKER.expect(code, list(_episodes(rng)), NO_GAMMA_T, NO_BASELINE, WHOLE_RETURN, MOVING)
+        function = Function(solution.reinforce, NO_GAMMA_T, NO_BASELINE, WHOLE_RETURN, MOVING)
+        for case, working in _episodes(rng):
+            function.check(code, case, working)
 
 
-def _returns(rng: np.random.Generator) -> Iterator[Call]:
+def _returns(rng: np.random.Generator) -> Iterator[tuple[Case, list[str]]]:
     for length, gamma in zip((3, 1, 5, 4, 7, 3), GAMMAS, strict=True):
         rewards = numbers(rng, length).tolist()
         if length > 3:
             rewards[length // 4] = rewards[-1 - length % 2] = 0.0
-        terms = [f"{gamma:g}**{k} x {reward:g}" for k, reward in enumerate(rewards)]
-        working = f"The first is {' + '.join(terms)}."
-        yield Call("returns_to_go", {"rewards": rewards, "gamma": gamma}, working, True)
+        workings = [f"It is {discounted_sum(rewards[t:], gamma)}." for t in range(length)]
+        yield (rewards, gamma), workings
 
 
-def _episodes(rng: np.random.Generator) -> Iterator[Call]:
+def _episodes(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     walks = (
         ([1], [2]),
         ([2, 0], [0, 1]),
@@ -127,23 +126,14 @@ def _episodes(rng: np.random.Generator) -> Iterator[Call]:
         rewards = numbers(rng, len(states)).tolist()
         if len(states) > 3:
             rewards[2] = rewards[-1] = 0.0
-        returns = MARKER.solution.returns_to_go(rewards, gamma)
+        returns = solution.returns_to_go(rewards, gamma)
         lines = [
             f"  step {t} adds to row {state}: {alpha:g} x {gamma:g}**{t} x "
             f"({returns[t]:g} - {baseline[state]:g})"
-            f" x {show(MARKER.solution.log_gradient(theta[state], actions[t]).round(4))}"
+            f" x {show(solution.log_gradient(theta[state], actions[t]).round(4))}"
             for t, state in enumerate(states)
         ]
-        arguments = {
-            "theta": theta,
-            "states": states,
-            "actions": actions,
-            "rewards": rewards,
-            "baseline": baseline,
-            "alpha": alpha,
-            "gamma": gamma,
-        }
-        yield Call("reinforce", arguments, "\n".join(lines))
+        yield (theta, states, actions, rewards, baseline, alpha, gamma), "\n".join(lines)
 
 
 def pay_off(code: Code) -> list[str]:

@@ -2,8 +2,9 @@ import random
 
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
+from rlkatas_dojo.katas.returns import solution
 from rlkatas_dojo.katas.small_mdps import as_lists, exact_values, numbers, play
-from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
+from rlkatas_dojo.katas.worked import Function, discounted_sum
 
 UNDISCOUNTED = Pitfall(
     "no-discount",
@@ -65,7 +66,6 @@ CUT_EARLY = Pitfall(
 
 
 def check(code: Code) -> None:
-    case: Case
     rng = random.Random(14)
     episodes = [
         (numbers(rng, n), g) for n, g in ((3, 0.9), (5, 0.63), (1, 0.8), (4, 1.0), (3, 0.0))
@@ -73,36 +73,34 @@ def check(code: Code) -> None:
     episodes += [([2.5, 0.0, 2.5, 0.0, 0.0, -1.25, 0.0], 0.7), ([], 0.9), (numbers(rng, 130), 0.99)]
     with task(1):
         pitfalls = [UNDISCOUNTED, FIRST_DISCOUNTED, FLAT, WRONG_WAY]
-        function = Function(__file__, "discounted_return", worked_return, pitfalls)
+        function = Function(solution.discounted_return, *pitfalls, within=1e-9)
         for case in episodes:
-            function.check(code, case)
+            function.check(code, case, _working(*case))
     with task(2):
         pitfalls = [BACKWARDS, FROM_THE_START, OWN_DISCOUNTED]
-        function = Function(__file__, "step_returns", _step_returns, pitfalls)
-        for case in episodes:
-            function.check(code, case)
+        function = Function(solution.step_returns, *pitfalls, within=1e-9)
+        for rewards, gamma in episodes:
+            working = [_working(rewards[t:], gamma) for t in range(len(rewards))]
+            function.check(code, (rewards, gamma), working)
     with task(3):
         logs = [([1.5, 0.0, 1.5, 0.0, 1.5], [False, True, False, False, True], 0.7)]
         for lengths, gamma in (([3, 2], 0.9), ([1, 4, 1, 1, 2], 0.63), ([4], 1.0), ([2, 3], 0.0)):
             ends = [t == length - 1 for length in lengths for t in range(length)]
             logs.insert(-1, (numbers(rng, len(ends)), ends, gamma))
-        function = Function(__file__, "log_returns", _log_returns, [LEAKS, CUT_EARLY])
-        for case in logs:
-            function.check(code, case)
+        function = Function(solution.log_returns, LEAKS, CUT_EARLY, within=1e-9)
+        for log, ends, gamma in logs:
+            working = [_working(log[t : ends.index(True, t) + 1], gamma) for t in range(len(log))]
+            function.check(code, (log, ends, gamma), working)
 
 
-def _step_returns(rewards: list[float], gamma: float) -> list[Worked]:
-    return [worked_return(rewards[t:], gamma) for t in range(len(rewards))]
-
-
-def _log_returns(rewards: list[float], ends: list[bool], gamma: float) -> list[Worked]:
-    return [worked_return(rewards[t : ends.index(True, t) + 1], gamma) for t in range(len(rewards))]
+def _working(rewards: list[float], gamma: float) -> str:
+    return f"It is {discounted_sum(rewards, gamma)}."
 
 
 def pay_off(code: Code) -> list[str]:
-    solution, rng = rlkatas.solve("gridworld"), random.Random(0)
-    table, start = as_lists(solution.table), int(solution.table.start_state[0])
-    policy = solution.policy.tolist()
+    best, rng = rlkatas.solve("gridworld"), random.Random(0)
+    table, start = as_lists(best.table), int(best.table.start_state[0])
+    policy = best.policy.tolist()
     trips = [[step[2] for step in play(table, start, rng, policy)] for _ in range(2000)]
     lines = [
         "A robot with slippery wheels made 2,000 trips. Each step costs 0.04, the charger pays 1,",

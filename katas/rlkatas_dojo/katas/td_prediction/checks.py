@@ -6,7 +6,8 @@ import numpy as np
 import rlkatas
 from rlkatas_dojo import Code, Pitfall, task
 from rlkatas_dojo.katas.small_mdps import as_lists, numbers, play
-from rlkatas_dojo.katas.worked import Case, Function, Worked, worked_return
+from rlkatas_dojo.katas.td_prediction import solution
+from rlkatas_dojo.katas.worked import Case, Function, discounted_sum
 
 Episode = list[tuple[int, float, int, bool]]
 
@@ -82,7 +83,7 @@ def check(code: Code) -> None:
     case: Case
     rng = random.Random(19)
 
-    def walk(path: str, ends: bool, alpha: float, gamma: float) -> tuple[object, ...]:
+    def walk(path: str, ends: bool, alpha: float, gamma: float) -> Case:
         states, last = [int(state) for state in path], len(path) - 2
         rewards = [0.0 if t == 2 else reward for t, reward in enumerate(numbers(rng, last + 1))]
         episode = [(states[t], r, states[t + 1], ends and t == last) for t, r in enumerate(rewards)]
@@ -90,7 +91,7 @@ def check(code: Code) -> None:
 
     with task(1):
         pitfalls = [BOOTSTRAPS, TARGET_ONLY, WRONG_SIGN, NO_DISCOUNT]
-        function = Function(__file__, "td_error", _td_error, pitfalls)
+        function = Function(solution.td_error, *pitfalls, within=1e-9)
         for case in [
             ([1.3, -0.4, 2.2], 2, 0.7, 0, False, 0.9),
             ([1.3, -0.4, 2.2], 0, -3.1, 2, True, 0.8),
@@ -99,7 +100,7 @@ def check(code: Code) -> None:
             ([0.6, -2.9], 1, 0.0, 0, True, 1.0),
             ([0.6, -2.9], 0, 1.4, 1, False, 0.0),
         ]:
-            function.check(code, case)
+            function.check(code, case, _error(*case))
     whole = [walk("01021", True, 0.3, 0.9), walk("2113210", True, 0.65, 0.6)]
     whole += [
         walk("10", True, 0.1, 0.8),
@@ -110,55 +111,50 @@ def check(code: Code) -> None:
     with task(2):
         cut = [walk("0121", False, 0.3, 0.9), walk("10", False, 0.85, 0.45)]
         pitfalls = [STALE, TD_BACKWARDS, LIMIT_AS_END]
-        function = Function(__file__, "td_episode", _td, pitfalls, ["values"])
+        function = Function(solution.td_episode, *pitfalls, within=1e-9)
         for case in whole + cut:
-            function.check(code, case)
+            function.check(code, case, _updates(_td_target, *case))
     with task(3):
         pitfalls = [MC_BACKWARDS, FIRST_ONLY, WHOLE_RETURN]
-        function = Function(__file__, "mc_episode", _mc, pitfalls, ["values"])
+        function = Function(solution.mc_episode, *pitfalls, within=1e-9)
         for case in whole:
-            function.check(code, case)
+            function.check(code, case, _updates(_mc_target, *case))
 
 
-def _target(
-    values: list[float], reward: float, next_state: int, terminated: bool, gamma: float
-) -> Worked:
-    if terminated:
-        return Worked(reward, f"{reward:g}")
-    future = values[next_state]
-    return Worked(reward + gamma * future, f"{reward:g} + {gamma:g} x {future:g}")
+def _td_target(values: list[float], steps: Episode) -> list[float]:
+    """The terms whose discounted sum is the target of the first of these steps."""
+    _, reward, next_state, terminated = steps[0]
+    return [reward] if terminated else [reward, values[next_state]]
 
 
-def _td_error(
+def _mc_target(values: list[float], steps: Episode) -> list[float]:
+    return [reward for _, reward, _, _ in steps]
+
+
+def _error(
     values: list[float], state: int, reward: float, next_state: int, terminated: bool, gamma: float
-) -> Worked:
-    target = _target(values, reward, next_state, terminated, gamma)
-    return Worked(target.value - values[state], f"= {target.working} - {values[state]:g}")
+) -> str:
+    terms = _td_target(values, [(state, reward, next_state, terminated)])
+    return f"It is {discounted_sum(terms, gamma)} - {values[state]:g}."
 
 
-def _learned(
-    values: list[float], episode: Episode, alpha: float, target_of: Callable[[int], Worked]
-) -> list[list[Worked]]:
-    after = [Worked(value, "since no step starts there") for value in values]
-    updates = [""] * len(values)
+def _updates(
+    target: Callable[[list[float], Episode], list[float]],
+    values: list[float],
+    episode: Episode,
+    alpha: float,
+    gamma: float,
+) -> list[str]:
+    """The working of each state's value."""
+    values, workings = list(values), ["It comes from these updates:"] * len(values)
     for t, (state, *_) in enumerate(episode):
-        old, target = values[state], target_of(t)
-        values[state] += alpha * (target.value - old)
-        updates[state] += (
-            f"\n    step {t}: {old:g} + {alpha:g} x ({target.working.removeprefix('= ')} - {old:g})"
+        old, terms = values[state], target(values, episode[t:])
+        values[state] += alpha * (sum(gamma**k * x for k, x in enumerate(terms)) - old)
+        workings[state] += (
+            f"\n  step {t}: {old:g} + {alpha:g} x ({discounted_sum(terms, gamma)} - {old:g})"
             f" = {values[state]:g}"
         )
-        after[state] = Worked(values[state], f"by these updates:{updates[state]}")
-    return [after]
-
-
-def _td(values: list[float], episode: Episode, alpha: float, gamma: float) -> list[list[Worked]]:
-    return _learned(values, episode, alpha, lambda t: _target(values, *episode[t][1:], gamma))
-
-
-def _mc(values: list[float], episode: Episode, alpha: float, gamma: float) -> list[list[Worked]]:
-    rewards = [step[1] for step in episode]
-    return _learned(values, episode, alpha, lambda t: worked_return(rewards[t:], gamma))
+    return workings
 
 
 def pay_off(code: Code) -> list[str]:

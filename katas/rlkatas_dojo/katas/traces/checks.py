@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from itertools import cycle, product
-from typing import Any
 
 import numpy as np
 
+from rlkatas import Floats
 from rlkatas_dojo import Code, Pitfall, show, task
-from rlkatas_dojo.katas.calls import Call, Marker, numbers
+from rlkatas_dojo.katas.traces import solution
 from rlkatas_dojo.katas.walks import episodes, error_chart, long_walks, mean_error
+from rlkatas_dojo.katas.worked import Case, Function, numbers
 
 BOOTSTRAPS = Pitfall(
     "bootstraps-when-terminated",
@@ -72,7 +73,6 @@ FORGETS = Pitfall(
     "        traces[:] = 0\n        mark(traces,",
 )
 
-MARKER = Marker(__file__)
 RATES = ((0.6, 0.9), (0.85, 0.7), (0.45, 1.0), (1.0, 0.95), (0.0, 0.8))  # lambda and gamma
 ALPHAS = {0: 0.8, 0.4: 0.7, 0.8: 0.3, 0.9: 0.2, 0.975: 0.06, 1: 0.02}  # about the best for each
 
@@ -80,56 +80,40 @@ ALPHAS = {0: 0.8, 0.4: 0.7, 0.8: 0.3, 0.9: 0.2, 0.975: 0.06, 1: 0.02}  # about t
 def check(code: Code) -> None:
     rng = np.random.default_rng(24)
     with task(1):
-        MARKER.expect(code, list(_errors(rng)), BOOTSTRAPS, TARGET)
+        function = Function(solution.td_error, BOOTSTRAPS, TARGET)
+        for case, working in _errors(rng):
+            function.check(code, case, working)
     with task(2):
-        MARKER.expect(code, list(_marks(rng)), NO_GAMMA, MARKS_FIRST, NEW_ARRAY, ALWAYS_ADDS)
+        function = Function(solution.mark, NO_GAMMA, MARKS_FIRST, NEW_ARRAY, ALWAYS_ADDS)
+        for case, working in _marks(rng):
+            function.check(code, case, working)
     with task(3):
-        MARKER.expect(code, list(_lessons(rng)), ONE_STATE, ALL_TERMINATE, LIMIT_AS_END, FORGETS)
+        function = Function(solution.learn_episode, ONE_STATE, ALL_TERMINATE, LIMIT_AS_END, FORGETS)
+        alphas = cycle((0.3, 0.65, 0.15))
+        for episode, (lam, gamma), replacing in product(episodes(rng), RATES, (False, True)):
+            case = (*episode, lam, next(alphas), gamma, replacing)
+            function.check(code, case, _steps(*case))
 
 
-def _errors(rng: np.random.Generator) -> Iterator[Call]:
+def _errors(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     steps = product(((1, 2), (2, 0), (0, 1), (1, 1)), (False, True))
     for ((state, next_state), terminated), (_, gamma) in zip(steps, cycle(RATES)):
         values, reward = numbers(rng, 3), numbers(rng).item()
         future = 0 if terminated else values[next_state]
-        arguments = {
-            "values": values,
-            "state": state,
-            "reward": reward,
-            "next_state": next_state,
-            "terminated": terminated,
-            "gamma": gamma,
-        }
         working = f"It is {reward:g} + {gamma:g} x {future:g} - {values[state]:g}."
-        yield Call("td_error", arguments, working, True)
+        yield (values, state, reward, next_state, terminated, gamma), working
 
 
-def _marks(rng: np.random.Generator) -> Iterator[Call]:
+def _marks(rng: np.random.Generator) -> Iterator[tuple[Case, str]]:
     for (replacing, (lam, gamma)), state in zip(product((False, True), RATES), cycle((1, 0, 3))):
         traces = abs(numbers(rng, 4))
         then = "is set to 1" if replacing else "gains 1"
         working = f"Each trace is multiplied by {gamma:g} x {lam:g}. Then traces[{state}] {then}."
-        arguments = {
-            "traces": traces,
-            "state": state,
-            "lam": lam,
-            "gamma": gamma,
-            "replacing": replacing,
-        }
-        yield Call("mark", arguments, working)
-
-
-def _lessons(rng: np.random.Generator) -> Iterator[Call]:
-    alphas = cycle((0.3, 0.65, 0.15))
-    for episode, (lam, gamma), replacing in product(episodes(rng), RATES, (False, True)):
-        arguments: dict[str, Any] = dict(
-            episode, lam=lam, alpha=next(alphas), gamma=gamma, replacing=replacing
-        )
-        yield Call("learn_episode", arguments, _steps(**arguments))
+        yield (traces, state, lam, gamma, replacing), working
 
 
 def _steps(
-    values: Any,
+    values: Floats,
     states: list[int],
     rewards: list[float],
     terminated: bool,
@@ -142,8 +126,8 @@ def _steps(
     lines = [f"At each step, each value gains {alpha:g} x the TD error x its trace."]
     for t, reward in enumerate(rewards):
         is_over = terminated and t == len(rewards) - 1
-        error = MARKER.solution.td_error(values, states[t], reward, states[t + 1], is_over, gamma)
-        MARKER.solution.mark(traces, states[t], lam, gamma, replacing)
+        error = solution.td_error(values, states[t], reward, states[t + 1], is_over, gamma)
+        solution.mark(traces, states[t], lam, gamma, replacing)
         values += alpha * error * traces
         lines.append(f"  step {t}: TD error {error:g}, traces {show(traces)}")
     return "\n".join(lines)
