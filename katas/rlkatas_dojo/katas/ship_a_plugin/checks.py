@@ -106,8 +106,13 @@ def _check_rules(registry: Registry, name: str) -> None:
         if error.__cause__:
             raise
         raise Wrong(str(error)) from None
-    for failure in rlkatas.check(f"environment/{name}", plugins=registry).failures:
-        raise Wrong(str(failure), _misshapen(env) or BY_RULE.get(failure.rule))
+    failures = rlkatas.check(f"environment/{name}", plugins=registry).failures
+    draws = any(failure.rule == "global-randomness" for failure in failures)
+    for failure in failures:
+        # Rules that draw also change their answers, but in other places on each run.
+        is_luck = draws and failure.expected.startswith("the same answer as before")
+        pitfall = ROLLS_DICE if is_luck else BY_RULE.get(failure.rule)
+        raise Wrong(str(failure), _misshapen(env) or pitfall)
 
 
 def _misshapen(env: rlkatas.Environment) -> Pitfall | None:
