@@ -161,6 +161,8 @@ def check(code: Code) -> None:
         _expect(code, "greedy", [-7e9, -5e9, -6e9], [], [0, 1, 0])
         with suspecting(BLURRED):
             _expect(code, "greedy", [1e-7, 2e-7, 0], [], [0, 1, 0])
+        # Noise that is too faint for the case above is rounded away here, and breaks no tie.
+        _expect(code, "greedy", [2e8, 1e8, 2e8], [], [0.5, 0, 0.5])
         rows = [rng.permutation(size) - rng.integers(9) for size in (1, 2, 3, 6, 6, 9)]
         for row in rows:
             _expect(code, "greedy", row, [], row == row.max())
@@ -212,7 +214,7 @@ def check(code: Code) -> None:
             {FIRST_WINS: [0, 1], FORBIDDEN_TIE: [1 / 3, 1 / 3, 0, 1 / 3]},
         )
         # No number, however low, can stand in for a forbidden action; nor can the row's lowest.
-        _expect(code, "masked_greedy", [5, -3e7, 0, -2e7], mask, [0, 0, 0, 1])
+        _expect(code, "masked_greedy", [5, -3e12, 0, -2e12], mask, [0, 0, 0, 1])
         _expect(code, "masked_greedy", [4, 2, -6], [np.array([False, False, True])], [0, 0, 1])
         _expect(code, "masked_greedy", [0, -2, 0], [np.array([True, True, False])], [1, 0, 0])
         _expect(code, "masked_greedy", [0.3, 0.4, 0.2], [np.ones(3, bool)], [0, 1, 0])
