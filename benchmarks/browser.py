@@ -29,6 +29,9 @@ RUNS = [
     ("hanoi", "q-learning", {"disks": 8}),
 ]
 EPISODES = 3000
+APPEARS = """(selector) => new Promise((done) => {
+  setInterval(() => document.querySelector(selector) && done(), 5);
+})"""
 WATCH_FOR_FREEZES = """
 window.longest = 0;
 new PerformanceObserver((list) => {
@@ -59,9 +62,7 @@ def browser(folder: Path) -> None:
         rows = [_verdict(page, site, folder, kata) for kata in KATAS]
         rows += [_training(page, site, *run) for run in RUNS]
         print_table("In a browser", ["job", "browser, s", "terminal, s", "ratio"], rows)
-        print(
-            f"{size / 1e6:.1f} MB. The editor after {editor:.1f} s, and Python after {python:.1f} s."
-        )
+        print(f"{size / 1e6:.1f} MB. Editor after {editor:.1f} s, Python after {python:.1f} s.")
         print(f"The page's longest task took {page.evaluate('longest'):.0f} ms.")
 
 
@@ -73,7 +74,7 @@ def _verdict(page: Any, site: str, folder: Path, kata: str) -> list[str]:
     page.locator(".cm-content").press("ControlOrMeta+a")
     page.keyboard.insert_text(answer.read_text())
     page.keyboard.press("ControlOrMeta+Enter")
-    seconds = _seconds(lambda: page.wait_for_function("document.querySelector('.verdict')"))
+    seconds = _seconds(lambda: page.evaluate(APPEARS, ".verdict"))
     page.wait_for_selector(".pay-off")
     return _row(f"the verdict on `{kata}`", seconds, ["dojo", "check", str(answer), "--json"])
 
@@ -85,7 +86,7 @@ def _training(page: Any, site: str, env: str, agent: str, params: dict[str, obje
     page.wait_for_selector("main[aria-busy=false] .counts:has-text('0 episodes, 0 steps')")
     page.get_by_label("Speed").press("End")
     page.get_by_role("button", name="Play").click()
-    seconds = _seconds(lambda: page.wait_for_function("document.querySelector('.result')"))
+    seconds = _seconds(lambda: page.evaluate(APPEARS, ".result"))
     command = ["train", env, agent, f"--episodes={EPISODES}", "--engine=python"]
     return _row(" ".join([agent, "on", env, *given]), seconds, command + [f"-e{p}" for p in given])
 

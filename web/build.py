@@ -32,8 +32,8 @@ def build(out: Path, extras: list[str], track: str, solutions: bool) -> None:
         node("bundle.mjs", built, site)
         size = sum(file.stat().st_size for file in site.rglob("*") if file.is_file())
         publish(site, out)
-    print(f"\nThe site is in {out} ({size / 1e6:.1f} MB). To try it, serve that folder:")
-    print(f'  python3 -m http.server --bind 127.0.0.1 --directory "{out}"')
+    print(f"\nThe site is in {out} ({size / 1e6:.1f} MB). To serve it to the room:")
+    print(f'  python3 -m http.server --directory "{out}"')
 
 
 def main() -> None:

@@ -129,6 +129,32 @@ def test_a_browser_that_cannot_save_says_so_and_still_exports(ada, here):
     assert (here / "katas" / "returns" / "kata.py").read_text() == "# mine"
 
 
+def test_full_storage_never_gives_up_the_only_copy(ada):
+    ada.open_kata("returns")
+    ada.write("# mine" * 500)
+    ada.page.evaluate("""for (let size = 1e6, n = 0; size >= 1; n++) {
+        try { localStorage.setItem(n, "x".repeat(size)) } catch { size /= 10 }
+    }""")
+    ada.press("Versions")
+    ada.press("Begin again")
+    ada.sees(".notice", "not saving your work")
+    other = ada.another_tab()
+    other.open_kata("returns")
+    other.sees(".cm-content", "# mine")
+
+
+def test_an_imported_module_can_be_mended(ada, here):
+    (folder := here / "q-learning").mkdir()
+    (folder / "kata.py").write_text("from helper import update")
+    (folder / "helper.py").write_text("def update(")
+    ada.open_kata("q-learning")
+    ada.bring(folder)
+    ada.sees(".verdict", "helper.py")
+    ada.page.get_by_label("File", exact=True).select_option("q-learning/helper.py")
+    ada.sees(".cm-content", "def update(")
+    assert ada.check(solution("q-learning")) == "passed"
+
+
 def test_a_kata_that_needs_processes_is_for_the_terminal(ada):
     ada.open_kata("tuning")
     ada.sees(".feedback", "This kata is for the terminal")

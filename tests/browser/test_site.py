@@ -44,6 +44,14 @@ def test_a_facilitators_newer_build_has_their_plugins_and_the_learners_work(ada,
     ada.sees(".result", "Optimal")
 
 
+def test_a_kata_that_cannot_pass_in_a_browser_stops_the_build(here):
+    rlkatas.new("kata", "discount")
+    [answer] = (here / "rlkatas-discount").rglob("solution.py")
+    answer.write_text(f"import scipy\n{answer.read_text()}")
+    done = build(here / "out", "--plugin", "rlkatas-discount")
+    assert done.returncode == 1 and "discount does not pass in a browser" in done.stderr
+
+
 def test_a_bad_track_stops_the_build_with_one_message(here):
     done = build(here / "out", "--track", "first-evning")
     assert done.returncode == 1 and "Did you mean first-evening" in done.stderr

@@ -44,9 +44,9 @@ def test_a_verdict_is_the_terminals(site, tmp_path, old, new):
     file.parent.mkdir()
     file.write_text(answer(site, old, new))
     ours, theirs = grading.grade(kata, file), rlkatas_dojo.grade(kata, file)
-    if old == "reward + gamma":
+    if old in ("reward + gamma", "-> None:"):
         ours, theirs = grading.locate(kata, file, ours), locate(kata, file, theirs)
-        assert ours.line == 17
+        assert ours.line in (14, 17)
     assert asdict(ours) == asdict(theirs)
 
 
@@ -75,6 +75,12 @@ def test_an_endless_loop_gets_its_verdict(site, tmp_path, loop):
 def test_one_check_cannot_spoil_the_next(site, slip):
     check(site, answer(site) + slip)
     assert check(site, answer(site) + "np.float64(1e-308) / 1e100")["status"] == "passed"
+
+
+def test_one_check_cannot_help_the_next(site):
+    misspelt = answer(site, "q[next_state].max()", "np.maxx(q[next_state])")
+    assert check(site, misspelt + "np.maxx = np.max")["status"] == "passed"
+    assert check(site, misspelt)["status"] == "crashed"
 
 
 def test_a_module_beside_the_kata_is_read_afresh_each_time(site):

@@ -51,9 +51,11 @@ def test_what_is_exported_is_imported_unchanged(site, text):
         {"ada/week 1/Q_Learning/kata.py": CODE, "__MACOSX/ada/week 1/Q_Learning/._kata.py": "\0"},
         {"katas\\q-learning\\kata.py": "\ufeff" + CODE.replace("\n", "\r\n")},
         {"q-learning/kata.py": CODE, ".venv/big": "x" * 10**6, "q-learning/__pycache__/k.pyc": ""},
+        {"Q-Learning/Kata.PY": CODE},
+        {"downloads/q-learning (1).py": CODE},
         {"q-learning/kata.py": CODE, ".dojo/progress.json": "{damaged"},
     ],
-    ids=["bare", "macos", "windows", "clutter", "damaged-progress"],
+    ids=["bare", "macos", "windows", "clutter", "capitals", "loose", "damaged-progress"],
 )
 def test_a_zip_is_read_however_it_was_made(site, members):
     assert read(site, zipped(members))["files"] == {"q-learning/kata.py": CODE}

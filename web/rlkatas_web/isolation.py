@@ -1,6 +1,7 @@
 """A terminal gives each check a new process. Here one Python lasts, so it is tidied instead."""
 
 import io
+import logging
 import random
 import sys
 import warnings
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from importlib import invalidate_caches
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -42,10 +44,20 @@ def afresh(folder: Path) -> Iterator[None]:
             yield
     finally:
         for names, copy in copies:
-            names.update(copy)
+            _restore(names, copy)
+        logging.root.handlers.clear()
+        logging.root.setLevel(logging.WARNING)
         sys.path[:] = path
         sys.setrecursionlimit(depth)
         _forget_modules(folder.parent)
+
+
+def _restore(names: dict[str, object], copy: dict[str, object]) -> None:
+    """A package keeps the submodules that were imported meanwhile."""
+    for name in names.keys() - copy.keys():
+        if not isinstance(names[name], ModuleType):
+            del names[name]
+    names.update(copy)
 
 
 def _forget_modules(folder: Path) -> None:

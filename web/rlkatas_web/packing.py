@@ -14,8 +14,10 @@ from pathlib import Path, PurePath
 from zipfile import ZipFile
 
 import rlkatas
+from rlkatas_registry import blame
 from rlkatas_web.course import course_of
-from rlkatas_web.site import HOME, this_site
+from rlkatas_web.dojo.desk import Work, laid_out
+from rlkatas_web.site import HOME, Site, this_site
 
 UNUSED_FOLDERS = {"__pycache__", "f2py", "include", "tests"}
 UNUSED_SUFFIXES = {".a", ".h", ".pxd", ".pyi"}
@@ -26,8 +28,9 @@ def pack(built: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             course = course_of(this_site())
+            _try_added_katas(this_site())
     except rlkatas.RlkatasError as error:
-        return str(error)
+        return str(error).replace(f"{HOME}/plugins/", "")
     Path(built, "course.json").write_text(json.dumps(course), encoding="utf-8")
     import_module("rlkatas_web.calls")
     repr(rlkatas.train("frozen-lake", "q-learning", episodes=5))
@@ -36,6 +39,19 @@ def pack(built: str) -> str:
     _pack_packages(Path(built, "packages.zip"), used)
     _pack_standard_library(Path(built, "stdlib.zip"), used)
     return ""
+
+
+def _try_added_katas(site: Site) -> None:
+    for name, kata in site.katas.items():
+        if not kata.needs_processes and not kata.folder.is_relative_to(HOME / "rlkatas_dojo"):
+            work = Work(files={f"{name}/kata.py": kata.text("solution.py")}, progress={})
+            with blame(f"The kata {name}"), laid_out(site, work) as workspace:
+                verdict = workspace.check(name)
+            if verdict.status != "passed":
+                raise rlkatas.RlkatasError(
+                    f"The solution of the kata {name} does not pass in a browser. If it needs a "
+                    f"terminal, give its Kata needs_processes=True.\n{verdict}"
+                )
 
 
 def _pack_packages(target: Path, used: set[str | None]) -> None:

@@ -23,8 +23,12 @@ def install_packages(target: Path, plugins: list[str]) -> None:
         _install(target, ["--no-deps", *map(str, Path(wheels).iterdir())])
     installed = list(distributions(path=[str(target)]))
     own = [_name_in(package.name) for package in installed]
-    needs = [need for package in installed for need in _needs(package) if _name_in(need) not in own]
-    _install(target, needs)
+    needs = [need for package in installed for need in _needs(package)]
+    for each in installed:
+        is_plugin = each.entry_points.select(group="rlkatas")
+        if not is_plugin and _name_in(each.name) not in map(_name_in, needs):
+            raise BuildError(f"{each.name} is no plugin: it has no entry point under `rlkatas`.")
+    _install(target, [need for need in needs if _name_in(need) not in own])
 
 
 def _source(package: str) -> str:

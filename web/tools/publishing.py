@@ -9,8 +9,8 @@ PAGE, ASSETS = "index.html", "rlkatas-assets"
 
 
 def check_target(out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise BuildError(f"{out} is a file. Name a folder for the site.")
+    if files := [path for path in (out, *out.parents) if path.is_file()]:
+        raise BuildError(f"{files[0]} is a file. Name a folder for the site.")
     if (out / PAGE).exists() and ASSETS.encode() not in (out / PAGE).read_bytes():
         raise BuildError(f"{out} holds another site's {PAGE}. Name a folder of its own.")
 

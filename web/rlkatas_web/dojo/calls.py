@@ -47,7 +47,12 @@ def gave_up(site: Site, kata: str, is_stuck: bool) -> Data:
     return _shown(Verdict(verdict.status, verdict.message, tasks=tasks.count(site.katas[kata])))
 
 
+def on_the_page(message: str) -> str:
+    """The page shows a kata's README as its lesson."""
+    message = message.replace("Read README.md.", "Read the lesson.")
+    return message.replace("README.md says", "The lesson says")
+
+
 def _shown(verdict: Verdict) -> Data:
-    message = verdict.message.replace("README.md", "the lesson")
-    message = message.replace(". the lesson", ". The lesson")
+    message = on_the_page(verdict.message)
     return asdict(verdict) | {"message": message, "tasks_passed": tasks_passed(verdict)}

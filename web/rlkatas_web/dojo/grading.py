@@ -3,6 +3,7 @@
 import runpy
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -37,8 +38,11 @@ def locate(kata: Kata, file: Path, verdict: Verdict) -> Verdict:
     """The search times its own loops. If an edit gets stuck elsewhere, the page ends the worker."""
     if not is_worth_a_search(kata, verdict) or NO_LIBRARIES in verdict.message:
         return verdict
-    with afresh(file.parent), listening(Prints()):
-        finds = [repair.summary() for repair in repairs(_checks(kata), file, verdict.task)]
+    finds = []
+    # A file that Python cannot read has no edits. Whatever stops the search, the verdict stands.
+    with afresh(file.parent), listening(Prints()), suppress(Exception):
+        for repair in repairs(_checks(kata), file, verdict.task):
+            finds.append(repair.summary())
     return pointing_at(finds, verdict)
 
 

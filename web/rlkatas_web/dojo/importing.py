@@ -1,9 +1,7 @@
 """Read what a learner brings: a workspace's folder, a zip of one, or one kata's file."""
 
-import lzma
+import re
 import tempfile
-import zipfile
-import zlib
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
@@ -11,60 +9,55 @@ from typing import Any
 from rlkatas import RlkatasError
 from rlkatas_dojo.submissions import files_under, submissions_in
 from rlkatas_dojo.workspace import Workspace
+from rlkatas_web.dojo.unzipping import unzip
 from rlkatas_web.site import Site
 
 LARGEST_FILE, LARGEST_WORK = 200_000, 1_500_000  # bytes. A browser stores about 5 MB for a site.
-LARGEST_ZIP, MOST_MEMBERS = 50_000_000, 5_000  # unpacked, without hidden and installed files
 MADE_BY_THE_KIT = ("README.md", "pytest.ini")
-BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError)
 
 
 def read_upload(site: Site, folder: str, kata: str) -> dict[str, Any]:
     """The work in `folder`, and what was left out. A lone kata.py is taken to answer `kata`."""
     [given] = Path(folder).iterdir()
     if given.is_dir():
-        return _read_workspace(site, given, given.name)
+        return _read_folder(site, given, given.name, kata)
     if given.suffix.lower() == ".py":
-        name = site.katas.spelled(given.stem) or kata
-        return {"files": {f"{name}/kata.py": _text(given)}, "progress": {}, "left_out": []}
+        return _read_answers({_named_after(site, given) or kata: given})
     with tempfile.TemporaryDirectory() as unpacked:
         home = Path(unpacked, given.stem)  # a zip of one kata's files is named after the kata
-        _unzip(given, home)
-        return _read_workspace(site, home, given.name)
+        unzip(given, home)
+        return _read_folder(site, home, given.name, kata)
 
 
-def _unzip(archive: Path, target: Path) -> None:
-    target.mkdir(exist_ok=True)
-    try:
-        with zipfile.ZipFile(archive) as zipped:
-            members = [member for member in zipped.infolist() if _is_wanted(member.filename)]
-            if len(members) > MOST_MEMBERS or sum(m.file_size for m in members) > LARGEST_ZIP:
-                raise RlkatasError(
-                    f"{archive.name} unpacks to over {LARGEST_ZIP // 10**6} MB or {MOST_MEMBERS:,} "
-                    "files. Zip only the katas' folders."
-                )
-            for member in members:
-                member.filename = member.filename.replace("\\", "/")  # as PowerShell may write it
-                zipped.extract(member, target)
-    except BAD_ZIP as error:
-        raise RlkatasError(
-            f"{archive.name} cannot be read as a zip file ({error}). Choose a workspace's zip or "
-            "folder, or a kata's .py file."
-        ) from error
+def _named_after(site: Site, file: Path) -> str | None:
+    """A second download of dyna.py is called `dyna (1).py`."""
+    return site.katas.spelled(re.sub(r" ?\(\d+\)$", "", file.stem))
 
 
-def _is_wanted(path: str) -> bool:
-    folders = path.replace("\\", "/").split("/")[:-1]
-    hidden = [name for name in folders if name.startswith(".") and name not in (".", ".dojo")]
-    return not hidden and "site-packages" not in folders
+def _read_answers(answers: dict[str, Path]) -> dict[str, Any]:
+    files = {f"{name}/kata.py": _text(file) for name, file in answers.items()}
+    return {"files": files, "progress": {}, "left_out": []}
 
 
-def _read_workspace(site: Site, folder: Path, title: str) -> dict[str, Any]:
+def _read_loose_files(site: Site, folder: Path, title: str, kata: str) -> dict[str, Any]:
+    """Answers that are in no workspace: files that are named after katas, or a lone kata.py."""
+    files = [file for file in files_under(folder) if file.suffix.lower() == ".py"]
+    named = [(name, file) for file in files if (name := _named_after(site, file))]
+    if not named and [file.name for file in files] == ["kata.py"]:
+        named = [(kata, files[0])]
+    if not named:
+        raise RlkatasError(f"{title} holds no work for these katas, such as q-learning/kata.py.")
+    if len(dict(named)) < len(named):
+        raise RlkatasError(f"{title} holds two files for one kata. Import one of them.")
+    return _read_answers(dict(named))
+
+
+def _read_folder(site: Site, folder: Path, title: str, kata: str) -> dict[str, Any]:
     if name := (folder / "kata.py").is_file() and site.katas.spelled(folder.name):
         return _read_files({name: folder}, title) | {"progress": {}}
     found = [each for each in submissions_in(folder, site.katas) if each.files]
     if not found:
-        raise RlkatasError(f"{title} holds no work for these katas, such as q-learning/kata.py.")
+        return _read_loose_files(site, folder, title, kata)
     if len(found) > 1:
         names = ", ".join(each.learner for each in found[:4])
         raise RlkatasError(f"{title} holds several workspaces ({names}). Import one of them.")

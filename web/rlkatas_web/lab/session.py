@@ -12,6 +12,7 @@ from rlkatas_dojo.grading.crashes import timeout, verdict_on
 from rlkatas_dojo.grading.prints import Prints
 from rlkatas_registry import explain
 from rlkatas_web.clock import slowness, time_limit
+from rlkatas_web.dojo.calls import on_the_page
 from rlkatas_web.isolation import listening
 from rlkatas_web.lab.choices import Choices, Settings
 from rlkatas_web.lab.comparison import Comparison
@@ -142,5 +143,5 @@ class Lab:
         files += [origin.filename or ""] if isinstance(origin, SyntaxError) else []
         for code in self._choices.codes:
             if any(map(code._owns, files)) or not isinstance(origin, Exception):
-                return verdict_on(origin, code).message.replace("README.md", "the lesson")
+                return on_the_page(verdict_on(origin, code).message)
         return explain(error)

@@ -1,8 +1,9 @@
+import { useState } from "preact/hooks";
 import { labAddress } from "../lab/link";
 import { openExhibit } from "../lab/run";
 import type { Kata } from "../python/calls";
-import { announce } from "../shell/Notices";
-import { codeOf, type } from "../work/files";
+import { announce, dismiss } from "../shell/Notices";
+import { modulesOf, pathOf, textOf, type } from "../work/files";
 import { verdictOn } from "../work/progress";
 import { unsaved } from "../work/storage";
 import { busy, check, hint } from "./checking";
@@ -14,21 +15,41 @@ import { Versions } from "./Versions";
 /** The editor, its buttons, and what the checks say. */
 export function Desk({ kata }: { kata: Kata }) {
   const report = (job: Promise<void>) => job.catch((error) => announce(Promise.reject(error)));
-  const onCheck = () => report(check(kata));
+  const onCheck = () => {
+    dismiss();
+    report(check(kata));
+  };
+  const paths = [pathOf(kata), ...modulesOf(kata)];
+  const [path, setPath] = useState(pathOf(kata));
   return (
     <section class="desk" aria-label="Your work">
       <div class="file spread">
         <span>
-          <b>kata.py</b> {unsaved.value.size ? "is not being saved" : "is saved as you type"}
+          {paths.length === 1 ? (
+            <b>kata.py</b>
+          ) : (
+            <select
+              aria-label="File"
+              value={path}
+              onChange={(event) => setPath(event.currentTarget.value)}
+            >
+              {paths.map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+            </select>
+          )}{" "}
+          {unsaved.value.size ? "is not being saved" : "is saved as you type"}
         </span>
         <span>
           <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor
         </span>
       </div>
       <Editor
-        code={codeOf(kata)}
-        markedLine={verdictOn(kata)?.line}
-        onType={(before, text) => type(kata, before, text)}
+        key={path}
+        path={path}
+        code={textOf(path)}
+        markedLine={path === pathOf(kata) ? verdictOn(kata)?.line : undefined}
+        onType={(before, text) => type(path, before, text)}
         onCheck={onCheck}
       />
       <div class="toolbar">
@@ -55,7 +76,7 @@ export function Desk({ kata }: { kata: Kata }) {
         )}
         <span class="gap" />
         {kata.solution && <Solution text={kata.solution} />}
-        <Versions kata={kata} />
+        <Versions kata={kata} path={path} />
       </div>
       <Feedback kata={kata} />
     </section>

@@ -35,6 +35,12 @@ export function DojoPage() {
           Kata {kata.number} · {kata.name}
         </p>
         <Markdown text={kata.lesson} />
+        {/(`| {4})rlkatas [a-z]/.test(kata.lesson) && !kata.needs_processes && (
+          <p class="callout">
+            This lesson's rlkatas commands are for the terminal. Here, the lab trains, plays and
+            drives.
+          </p>
+        )}
       </section>
       <Desk key={kata.name} kata={kata} />
     </main>

@@ -8,22 +8,25 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
+  path: string;
   code: string;
   markedLine?: number;
   onType: (before: string, text: string) => void;
   onCheck: () => void;
 }
 
+/** Each file's editor as it was left, so that undo still works after a look at another kata. */
+const states = new Map<string, EditorState>();
 const marking = new Compartment();
 const MARK = Decoration.line({ class: "marked-line" });
 
-export function Editor({ code, markedLine, onType, onCheck }: Props) {
+export function Editor({ path, code, markedLine, onType, onCheck }: Props) {
   const home = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
 
@@ -32,8 +35,7 @@ export function Editor({ code, markedLine, onType, onCheck }: Props) {
       onCheck();
       return true;
     };
-    view.current = new EditorView({
-      parent: home.current ?? undefined,
+    const fresh = EditorState.create({
       doc: code,
       extensions: [
         keymap.of([
@@ -48,7 +50,7 @@ export function Editor({ code, markedLine, onType, onCheck }: Props) {
         [python(), indentUnit.of("    "), indentOnInput(), syntaxHighlighting(classHighlighter)],
         [lineNumbers(), history(), bracketMatching(), closeBrackets(), marking.of([])],
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Your code, kata.py", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": `Your code, ${path}`, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, startState, state }) => {
           if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote))) {
             onType(startState.doc.toString(), state.doc.toString());
@@ -56,7 +58,15 @@ export function Editor({ code, markedLine, onType, onCheck }: Props) {
         }),
       ],
     });
-    return () => view.current?.destroy();
+    const made = new EditorView({
+      parent: home.current ?? undefined,
+      state: states.get(path) ?? fresh,
+    });
+    view.current = made;
+    return () => {
+      states.set(path, made.state);
+      made.destroy();
+    };
   }, []);
 
   // Another tab, an import or a reset has changed the file.

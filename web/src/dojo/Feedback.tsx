@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Kata, Verdict } from "../python/calls";
 import { python } from "../python/client";
 import { Preformatted, Printed } from "../shell/Preformatted";
+import { isStarted } from "../work/files";
 import { progressOf, sourceOf, verdictOn } from "../work/progress";
 import { busy, payOff } from "./checking";
 import { kataAddress, nextKata } from "./current";
@@ -14,14 +15,18 @@ export function Feedback({ kata }: { kata: Kata }) {
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
     if (doing === "Checking") panel.current?.scrollTo({ top: 0 });
-    if (doing === "Finding a hint") return () => panel.current?.scrollTo({ top: 1e6 });
   }, [doing]);
+  const hintsAtFirst = useRef(hints?.asked);
+  useEffect(() => {
+    if (hints && hints.asked !== hintsAtFirst.current) panel.current?.scrollTo({ top: 1e6 });
+  }, [hints?.asked]);
+  const isOfUse = verdict && (isStarted(kata) || verdictOn(kata));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
     <section class="feedback" aria-label="Verdict" aria-live="polite" tabIndex={0} ref={panel}>
       {kata.needs_processes ? (
         <ForTheTerminal kata={kata} />
-      ) : verdict && doing !== "Checking" ? (
+      ) : isOfUse && doing !== "Checking" ? (
         <Judged kata={kata} verdict={verdict} />
       ) : (
         !doing && <p class="quiet">Write your answer above, and press Check.</p>

@@ -1,27 +1,29 @@
 import type { Kata } from "../python/calls";
 import { Dialog } from "../shell/Dialog";
 import { Preformatted } from "../shell/Preformatted";
-import { backupsOf, codeOf, pathOf, replace } from "../work/files";
+import { backupsOf, pathOf, replace, textOf } from "../work/files";
 import { download } from "../work/transfer";
 
 /** Begin again, or go back to what a reset or an import replaced. */
-export function Versions({ kata }: { kata: Kata }) {
+export function Versions({ kata, path }: { kata: Kata; path: string }) {
+  const isMain = path === pathOf(kata);
+  const name = isMain ? `${kata.name}.py` : path.slice(path.lastIndexOf("/") + 1);
   return (
-    <Dialog label="Versions" title={`Versions of ${pathOf(kata)}`}>
+    <Dialog label="Versions" title={`Versions of ${path}`}>
       {(close) => {
         const use = (text: string) => {
-          replace(pathOf(kata), text);
+          replace(path, text);
           close();
         };
-        const backups = backupsOf(pathOf(kata));
+        const backups = backupsOf(path);
         return (
           <>
             <p>Whatever you replace is kept here, so nothing is lost.</p>
             <div class="toolbar">
-              <button type="button" onClick={() => use(kata.stub)}>
+              <button type="button" onClick={() => use(isMain ? kata.stub : "")}>
                 Begin again
               </button>
-              <button type="button" onClick={() => download(`${kata.name}.py`, codeOf(kata))}>
+              <button type="button" onClick={() => download(name, textOf(path))}>
                 Download this file
               </button>
             </div>

@@ -44,13 +44,24 @@ export async function grade(kata: Kata, isExtra = false): Promise<Verdict> {
   return graded.verdict;
 }
 
+/** The code that each kata's Check was last pressed for. */
+const wanted = new Map<Kata, string>();
+
+async function gradeTheLatest(kata: Kata): Promise<Verdict> {
+  const source = wanted.get(kata);
+  const verdict = await grade(kata);
+  return wanted.get(kata) === source ? verdict : gradeTheLatest(kata);
+}
+
 /** The verdict at once, and then the line to look at, or the pay-off. */
 export async function check(kata: Kata) {
+  wanted.set(kata, sourceOf(kata));
   if (kata.needs_processes || busy.value[kata.name] === "Checking") return;
   navigator.storage?.persist?.(); // so that a full disk does not clear the learner's work
+  const verdict = await during(kata, "Checking", gradeTheLatest(kata));
+  if (!verdictOn(kata)) return; // the code has changed meanwhile
   const source = sourceOf(kata);
   const args = { kata: kata.name, work: work(kata) };
-  const verdict = await during(kata, "Checking", grade(kata));
   try {
     if (verdict.status === "passed") {
       const job = call("pay_off", args, { seconds: PAY_OFF_SECONDS, isExtra: true });
@@ -67,26 +78,27 @@ export async function check(kata: Kata) {
 
 export async function hint(kata: Kata) {
   // Hints are for the task that fails, which only a check can tell.
-  if (isStarted(kata) && !verdictOn(kata)) await during(kata, "Checking", grade(kata));
+  if (isStarted(kata) && !verdictOn(kata)) await during(kata, "Finding a hint", grade(kata));
   const job = call("hint", { kata: kata.name, work: work(kata) });
   const { notes, ...hints } = await during(kata, "Finding a hint", job);
-  note(kata.name, { notes, hints });
+  note(kata.name, { notes, hints: { ...hints, asked: Date.now() } });
 }
 
 const rechecked = signal(new Set<string>());
+const attemptAt = (kata: Kata) => `${progressOf(kata.name).build} ${sourceOf(kata)}`;
 
 /** Work that was imported, or last checked by another build. */
 export const dueKata = computed(() =>
   course.katas.find((kata) => {
     const { build = WORKER_FILE } = progressOf(kata.name);
     const isDue = build !== WORKER_FILE && isStarted(kata) && !kata.needs_processes;
-    return isDue && !rechecked.value.has(sourceOf(kata));
+    return isDue && !rechecked.value.has(attemptAt(kata));
   }),
 );
 
 /** Each answer is tried once, since two tabs of different builds would take turns for ever. */
 export async function recheck(kata: Kata) {
-  const source = sourceOf(kata);
+  const attempt = attemptAt(kata);
   await grade(kata, true).catch(() => undefined);
-  rechecked.value = new Set(rechecked.value).add(source);
+  rechecked.value = new Set(rechecked.value).add(attempt);
 }

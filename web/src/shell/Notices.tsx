@@ -9,6 +9,8 @@ const notice = signal<{ text: string; isProblem: boolean } | undefined>(undefine
 
 /** Show what the job says, or what went wrong with it. */
 export async function announce(job: Promise<string>) {
+  const wait = { text: "Waiting for Python…", isProblem: false };
+  notice.value = python.peek().state === "ready" ? undefined : wait;
   try {
     notice.value = { text: await job, isProblem: false };
   } catch (error) {
@@ -16,7 +18,7 @@ export async function announce(job: Promise<string>) {
   }
 }
 
-function dismiss() {
+export function dismiss() {
   notice.value = undefined;
 }
 

@@ -21,11 +21,21 @@ export function withStubs(): Files {
   return { ...Object.fromEntries(course.katas.map((k) => [pathOf(k), k.stub])), ...files.value };
 }
 
+/** The other Python files in a kata's folder, which come with an import. */
+export function modulesOf(kata: Kata): string[] {
+  const isModule = (path: string) => path.startsWith(`${kata.name}/`) && path.endsWith(".py");
+  return Object.keys(files.value)
+    .filter((path) => isModule(path) && path !== pathOf(kata))
+    .sort();
+}
+
+export const textOf = (path: string) => withStubs()[path] ?? "";
+
 /** Save what was typed over `before`. If another tab has saved since, that is kept too. */
-export function type(kata: Kata, before: string, text: string) {
+export function type(path: string, before: string, text: string) {
   refresh();
-  if (codeOf(kata) === before) store(FILE + pathOf(kata), text);
-  else replace(pathOf(kata), text);
+  if (textOf(path) === before) store(FILE + path, text);
+  else replace(path, text);
 }
 
 /** Whether there was other work in its place, which is now a backup. */

@@ -2,12 +2,12 @@
 
 import { course } from "../course";
 import type { Hints, Kata, Notes, Status, Verdict, Work } from "../python/calls";
-import { codeOf, files, isStarted, pathOf } from "./files";
+import { codeOf, files, isStarted, modulesOf, pathOf } from "./files";
 import { store, stored } from "./storage";
 
 interface Progress {
   notes?: Notes;
-  hints?: Hints;
+  hints?: Hints & { asked: number };
   verdict?: Verdict;
   /** The code that the verdict is on, and the build whose checks gave it. */
   source?: string;
@@ -28,9 +28,7 @@ export function note(name: string, changes: Progress) {
 
 /** The kata's file, and the modules beside it. */
 export function sourceOf(kata: Kata): string {
-  const isModule = (path: string) => path.startsWith(`${kata.name}/`) && path.endsWith(".py");
-  const others = Object.keys(files.value).filter((path) => isModule(path) && path !== pathOf(kata));
-  return [codeOf(kata), ...others.sort().map((path) => files.value[path])].join("\0");
+  return [codeOf(kata), ...modulesOf(kata).map((path) => files.value[path])].join("\0");
 }
 
 /** The verdict on the code as it is now, if there is one. */

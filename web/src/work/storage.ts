@@ -1,6 +1,6 @@
 /** The browser's storage, as one signal that every tab shares. */
 
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 
 /** The format's version is in each key, so an older build cannot damage a newer one's work. */
 const PREFIX = "rlkatas/1/";
@@ -24,17 +24,31 @@ export function refresh() {
   saved.value = readAll();
 }
 
-export function store(key: string, text: string) {
-  const refused = new Map(unsaved.value);
+function save(key: string, text: string): boolean {
   try {
     localStorage.setItem(PREFIX + key, text);
-    refused.delete(key);
-    refresh();
+    return true;
   } catch {
-    refused.set(key, text);
+    return false;
   }
-  unsaved.value = refused;
 }
 
+/** Nothing is saved while a backup is refused, since the original is then the only copy. */
+export function store(key: string, text: string) {
+  const pending = [...new Map(unsaved.value).set(key, text)];
+  const backups = pending.filter((entry) => entry[0].endsWith(".bak") && !save(...entry));
+  const refused = pending.filter((entry) => backups.length || !save(...entry));
+  batch(() => {
+    unsaved.value = new Map(backups.length ? pending : refused);
+    refresh();
+  });
+}
+
+store("works", "yes"); // so that storage which is turned off is noticed before anything is typed
+
 for (const event of ["storage", "focus", "pageshow"]) addEventListener(event, refresh);
-addEventListener("beforeunload", (event) => unsaved.value.size && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) =>
+    [...unsaved.value.keys()].some((key) => key.startsWith("file/")) && event.preventDefault(),
+);

@@ -4,7 +4,6 @@ import { course } from "../course";
 import type { Kata } from "../python/calls";
 import { call } from "../python/client";
 import { UPLOADS } from "../python/messages";
-import { count } from "../wording";
 import { backUp, pathOf, replace } from "./files";
 import { note, progressOf, work } from "./progress";
 
@@ -39,10 +38,10 @@ export async function importWork(chosen: File[], current: Kata): Promise<string>
   for (const [name, notes] of Object.entries(read.progress)) {
     note(name, { notes: { ...notes, ...progressOf(name).notes } });
   }
-  for (const name of answered) note(name, { build: "elsewhere" }); // so that it is checked
+  for (const name of answered) note(name, { build: `imported ${Date.now()}` }); // so that it is checked
   return [
     answered.length ? `Imported ${answered.join(", ")}.` : "No kata in it had been started.",
-    displaced && `Your own ${count(displaced, "file")} can be found under Versions.`,
+    displaced && "What it replaced is kept under Versions.",
     read.left_out.length && `Left out, as too large or not text: ${read.left_out.join(", ")}.`,
   ]
     .filter(Boolean)
