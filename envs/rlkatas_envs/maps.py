@@ -30,11 +30,11 @@ def read_map(given: MapSource, game: MapFormat) -> tuple[list[str], int]:
     steps = _steps_to_a_goal([row for _, row in rows], game.obstacles)
     obstacles = " or ".join(f"{game.letters[letter]}s" for letter in game.obstacles)
     walks = []
-    for r, (line, row) in enumerate(rows):
+    for r, (_, row) in enumerate(rows):
         for start in re.finditer("S", row):
             if (r, start.start()) not in steps:
                 raise RlkatasError(
-                    f"{source}, line {line}: no goal can be reached from the start in column "
+                    f"{source}, {_place(rows, r)}: no goal can be reached from the start in column "
                     f"{start.end()}, because {obstacles} block every way."
                 )
             walks.append(steps[r, start.start()])
@@ -86,29 +86,37 @@ def _read(source: str | Path) -> str:
 
 
 def _check_shape(source: str, rows: list[Row], letters: Mapping[str, str]) -> None:
-    *others, last = (f"{letter} ({meaning})" for letter, meaning in letters.items())
-    legend = f"{', '.join(others)} and {last}"
+    *others, final = (f"{letter} ({meaning})" for letter, meaning in letters.items())
+    legend = f"{', '.join(others)} and {final}"
     if not rows:
         raise RlkatasError(f"{source} is empty. A map is rows of {legend}.")
-    for line, row in rows:
+    for r, (line, row) in enumerate(rows):
         if stray := re.search(f"[^{re.escape(''.join(letters))}]", row):
             is_first = line == rows[0][0] != rows[-1][0]
             hint = " If this line is a title or a header, delete it." if is_first else ""
             raise RlkatasError(
-                f"{source}, line {line}: unknown letter {stray[0]!r}. Use {legend}.{hint}"
+                f"{source}, {_place(rows, r)}: unknown letter {stray[0]!r}. Use {legend}.{hint}"
             )
     [(width, _)] = Counter(len(row) for _, row in rows).most_common(1)
-    for line, row in rows:
+    for r, (_, row) in enumerate(rows):
         if len(row) != width:
             raise RlkatasError(
-                f"{source}, line {line}: this row has {len(row)} cells, but others have {width}."
+                f"{source}, {_place(rows, r)}: this row has {len(row)} cells, but others have "
+                f"{width}."
             )
     if width * len(rows) > MAX_CELLS:
         raise too_large(source)
     for letter, meaning in (("S", "start"), ("G", "goal")):
         if not any(letter in row for _, row in rows):
-            where = f"lines {rows[0][0]} to {rows[-1][0]}"
-            raise RlkatasError(f"{source}, {where}: there is no {meaning}. Mark one with {letter}.")
+            first, last = rows[0][0], rows[-1][0]
+            where = f", lines {first} to {last}" if last > first else ""
+            raise RlkatasError(f"{source}{where}: there is no {meaning}. Mark one with {letter}.")
+
+
+def _place(rows: list[Row], index: int) -> str:
+    """Where a row is, counting from 1."""
+    is_one_line = len(rows) > 1 and rows[0][0] == rows[-1][0]
+    return f"row {index + 1} of {len(rows)}" if is_one_line else f"line {rows[index][0]}"
 
 
 def _steps_to_a_goal(rows: list[str], obstacles: str) -> dict[tuple[int, int], int]:

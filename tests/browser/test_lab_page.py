@@ -70,11 +70,11 @@ def test_a_lake_is_edited_and_driven_by_keyboard_and_its_link_holds_it(ada, newc
         ada.page.keyboard.press(key)
     ada.sees(".problem", "no goal can be reached")
     ada.press("Add a row")
-    ada.sees(".exact", "optimum 0.063")
+    ada.sees(".exact", "optimum 0.0625")
 
     bob = newcomer()
     bob.page.goto(ada.page.url)
-    bob.sees(".exact", "optimum 0.063")
+    bob.sees(".exact", "optimum 0.0625")
     bob.press("Drive")
     bob.sees(".driving", "After 0 steps")
     bob.page.keyboard.press("ArrowRight")
@@ -93,6 +93,14 @@ def test_a_bad_link_gets_a_message_and_a_way_on(ada, query, words):
     ada.sees(".problem", words)
     ada.page.get_by_role("link", name="Go to the usual settings").click()
     ada.sees(".exact", "optimum 7.93")
+
+
+def test_painting_a_named_map_changes_nothing_else(ada):
+    ada.open_lab("env=gridworld&e.map=dyna-maze")
+    ada.press("Edit map")
+    ada.page.get_by_label("row 5, column 8").click()
+    ada.page.locator(".exact .figure .ground.hole").wait_for()
+    ada.sees(".exact", "optimum 0.5133")
 
 
 def test_a_table_that_needs_scipy_natively_is_solved_alike(ada):

@@ -90,7 +90,7 @@ def test_a_predictor_is_held_to_its_own_policy(lab):
         ({"env": "hanoi", "env_params": {"disks": "14"}}, "The lab takes 10,000 states"),
         ({"agent_params": {"alpha": "2"}}, "alpha must be"),
         ({"seed": "x"}, "seed must be"),
-        ({"env": "frozen-lake", "env_params": {"map": "SH/HG"}}, "no goal can be reached"),
+        ({"env": "frozen-lake", "env_params": {"map": "SH/HG"}}, "row 1 of 2: no goal can be"),
     ],
 )
 def test_bad_settings_get_one_message(lab, given, words):
@@ -124,3 +124,8 @@ def test_a_driver_is_told_what_a_wrong_action_loses(lab):
         report = opened.drive(action)
         assert not report["was_wrong"]
     assert report["is_over"] and "return is -113, with 1 wrong action." in report["summary"]
+
+
+def test_a_loop_that_a_tight_limit_cuts_short_does_not_beat_the_optimum(lab):
+    _, opened = lab("cliff-walking", max_steps="5")
+    assert (opened["best"], opened["frame"]["score"]) == (-13, None)

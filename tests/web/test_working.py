@@ -58,8 +58,11 @@ def test_a_long_loop_is_cut_short(lab):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_shown_sum_gives_its_shown_result(lab, agent):
     opened, _ = lab("gridworld", agent, episodes="50")
-    frames = [opened.step(), opened.finish_episode(), opened.step()]
-    assert frames[1]["step"]["terminated"] and frames[1]["episodes"] == 1
+    frames = [opened.step()]
+    while frames[-1]["episodes"] == 0:
+        frames.append(opened.finish_episode())
+    assert frames[-1]["step"]["terminated"]
+    frames.append(opened.step())
     for line in (line for frame in frames for line in frame["step"]["lines"]):
         if line["numbers"] and " = " in line["result"]:
             try:
@@ -68,3 +71,33 @@ def test_each_shown_sum_gives_its_shown_result(lab, agent):
                 continue
             shown = eval(line["result"].rpartition(" = ")[2])
             assert found == pytest.approx(shown, rel=1e-3, abs=1e-3), line
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("x = max(v + 9 for v in (1, 0))", ("", "x = 10")),
+        ("x = max(range(3), key=lambda a: -a * 7 + 9)", ("", "x = 0")),
+        ("x = (alpha := 3) + alpha", ("", "x = 6")),
+        ("x = 5; x += 1", ("", "")),
+    ],
+)
+def test_no_number_is_guessed(lab, line, shown):
+    assert worked(lab, line)[0] == [shown]
+
+
+def test_a_statement_that_raises_has_no_result(lab):
+    lines, _ = worked(lab, "x = 5\ntry:\n    x = 1 / 0\nexcept ZeroDivisionError:\n    pass")
+    assert [result for _, result in lines] == ["x = 5", ""]
+
+
+def test_the_reward_shown_is_the_noisy_one_that_was_learned_from(lab):
+    frame = lab("bandit", agent_params={"alpha": "1", "initial_q": "0"})[0].step()
+    learned = sum(frame["learned"]["action_values"])
+    assert float(frame["step"]["reward"]) == pytest.approx(learned, abs=1e-3)
+
+
+@pytest.mark.parametrize("agent", ["td", "actor-critic"])
+def test_an_agent_without_action_values_has_its_state_values_watched(lab, agent):
+    [change] = lab("gridworld", agent)[0].step()["step"]["changes"]
+    assert change.startswith("V((2, 0)) went from 0 to -0.0")

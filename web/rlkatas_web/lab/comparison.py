@@ -39,18 +39,24 @@ def _only_row(q: Floats | None) -> dict[str, Any]:
     return {"action_values": q[0].tolist()} if q is not None and len(q) == 1 else {}
 
 
+def _holds_values(table: Floats, estimates: Floats | None, policy: Ints) -> bool:
+    """A stochastic policy's table may hold preferences, which are no estimates of any return."""
+    if policy.ndim == 1:
+        return True
+    return estimates is not None and np.array_equal(estimates, table.max(axis=1))
+
+
 class Comparison:
     """A run as it stands. An agent that only predicts is held to its own policy's values."""
 
     def __init__(self, run: Run, score: Score) -> None:
         self._run, self._score, self._table = run, score, run.table
-        self.q = Snapshot.of(run, score.policy).q
-
-    @cached_property
-    def values(self) -> Floats | None:
-        if (values := measures.estimates(self._run)) is not None:
-            return values.copy()
-        return None if self.q is None else self.q.max(axis=1)
+        q, estimates = Snapshot.of(run, score.policy).q, measures.estimates(run)
+        if q is not None and not _holds_values(q, estimates, score.policy):
+            q = None
+        self.q, self.values = q, None if q is None else q.max(axis=1)
+        if estimates is not None:
+            self.values = estimates.copy()  # the agent goes on changing its own
 
     @cached_property
     def actions(self) -> Ints:
@@ -72,7 +78,7 @@ class Comparison:
             return {"values": values, "actions": None, "marks": None}
         actions = np.where(self._is_decided, self.actions, -1)
         side = {"values": values, "actions": actions.tolist(), "marks": self._marks().tolist()}
-        return side | _only_row(self.q)
+        return side | _only_row(self.q) | {"is_stochastic": self._score.policy.ndim == 2}
 
     def of_state(self, state: int) -> list[dict[str, Any]]:
         """Each legal action's learned and exact value."""
@@ -90,6 +96,15 @@ class Comparison:
             for action in range(table.n_actions)
             if table.is_legal(state, action)
         ]
+
+    def mistake_in(self, state: int) -> str | None:
+        """In words. An action that ties can still be a mistake, if it leads round in circles."""
+        mistakes = Mistakes(self._score)
+        places = np.flatnonzero(mistakes.states == state)
+        if self._run.agent.predicts or not len(places):
+            return None
+        mistake = mistakes[int(places[0])]
+        return f"Here it{str(mistake).removeprefix(mistake.description + ':')}"
 
     @cached_property
     def _is_decided(self) -> Flags:

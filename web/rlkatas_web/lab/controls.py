@@ -34,6 +34,6 @@ def _control(parameter: Parameter) -> dict[str, Any]:
         "help": parameter.help,
         "default": "" if parameter.required else as_text(parameter.default),
         "choices": ["true", "false"] if others == [bool] else choices,
-        "is_open": others not in ([], [bool]),
+        "excludes_zero": bool(limits and limits.exclude_low),
         "is_fraction": bool(limits and (limits.low, limits.high) == (0, 1) and float in others),
     }

@@ -21,8 +21,10 @@ class Drive:
 
     def take(self, action: int) -> dict[str, Any]:
         table, game, state = self._table, self._game, self._game.state
-        if game.over or not table.is_legal(state, action):
-            return self._report("" if game.over else f"{table.actions[action]} is not legal here.")
+        if game.over:
+            return self._report("The episode is over.")
+        if not table.is_legal(state, action):
+            return self._report(f"{table.actions[action]} is not legal here.")
         step = game.step(action)
         self._earned += table.gamma ** (game.steps - 1) * step.reward
         remark = f"{table.actions[action]}: reward {number(step.reward, 3)}."
@@ -40,11 +42,14 @@ class Drive:
         table, game = self._table, self._game
         discounted = f" at gamma {number(table.gamma)}" * (table.gamma < 1)
         summary = f"After {count(game.steps, 'step')}, your return is {number(self._earned, 3)}"
-        summary += f"{discounted}, with {count(self._lost, 'wrong action')}."
+        summary += discounted
         if optimal_value(table) is not None:
             best = number(optimum(table, table.gamma).values[self._start], 3)
-            on_average = " on average" * table.is_stochastic
-            summary += f" From your start, the best play earns {best}{on_average}."
+            how = " on average" * table.is_stochastic + " with no step limit" * bool(
+                table.max_steps
+            )
+            summary += f", with {count(self._lost, 'wrong action')}."
+            summary += f" From your start, the best play earns {best}{how}"
         legal = [not game.over and table.is_legal(game.state, a) for a in range(table.n_actions)]
         return {
             "scene": scene_of(table, game.state),
@@ -52,5 +57,5 @@ class Drive:
             "is_over": bool(game.over),
             "was_wrong": was_wrong,
             "remark": remark,
-            "summary": summary,
+            "summary": f"{summary}.",
         }

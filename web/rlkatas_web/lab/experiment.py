@@ -67,7 +67,10 @@ class Experiment:
         score = self.score()
         if self.run.agent.predicts:
             return measures.value_error(self.run, score)
-        return score.greedy_return if score.objective is None else score.objective
+        if score.objective is not None or score.best is None:
+            return score.objective
+        # A tight step limit cuts a loop's losses, and must not make it look better than the best.
+        return score.greedy_return if score.earned < score.best else None
 
     def curves(self) -> dict[str, Any]:
         """Each as its episodes and its figures."""

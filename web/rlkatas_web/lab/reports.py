@@ -39,7 +39,8 @@ def _changes(table: Table, before: Comparison, after: Comparison) -> list[str]:
     places = np.argwhere((old != new) & ~(np.isnan(old) & np.isnan(new))).tolist()
     lines = []
     for place in places[:CHANGES_SHOWN]:
-        name = f"Q({place[0]}, {table.actions[place[1]]})" if has_q else f"V({place[0]})"
+        state = table.states[place[0]]
+        name = f"Q({state}, {table.actions[place[1]]})" if has_q else f"V({state})"
         lines.append(f"{name} went from {in_numbers(old[*place])} to {in_numbers(new[*place])}.")
     if (others := len(places) - CHANGES_SHOWN) > 0:
         lines.append(f"{count(others, 'more estimate')} changed.")
@@ -54,8 +55,15 @@ def ending_of(training: Training) -> dict[str, Any]:
     return {
         "stopped": f"Stopped because {WHY_IT_STOPPED[training.stopped].format(**limits)}.",
         "optimal": None if predicts else bool(training.optimal),
-        "score": "\n".join(training.estimates_in_words()) if predicts else str(training.score),
+        "score": "\n".join(training.estimates_in_words())
+        if predicts
+        else _for_the_lab(str(training.score)),
         "mistakes": [str(mistake) for mistake in mistakes],
         "causes": training.causes,
-        "advice": [] if predicts else training.advice,
+        "advice": [] if predicts else list(map(_for_the_lab, training.advice)),
     }
+
+
+def _for_the_lab(advice: str) -> str:
+    """The terminal's options are fields here."""
+    return advice.replace("--max-steps", "max_steps").replace("--gamma", "gamma (under Run)")

@@ -25,7 +25,7 @@ from rlkatas_web.lab.world import natural_rules, scene_of, world_of
 from rlkatas_web.site import Site
 
 SECONDS = 8  # for one call into a learner's code
-TURN_SECONDS, EPISODE_SECONDS = 0.1, 2
+TURN_SECONDS, EPISODE_SECONDS = 0.1, 0.5
 
 Data = dict[str, Any]
 
@@ -54,6 +54,7 @@ class Lab:
                 opened["agent_used"] = in_use(experiment.seeded.settings())
                 opened["exact"] = self._comparison().exact()
                 opened["best"] = experiment.score().best
+                opened["has_value"] = experiment.score().optimal_value is not None
                 opened["frame"] = self._frame()
         except RlkatasError as error:
             opened["problem"] = str(error)
@@ -76,7 +77,10 @@ class Lab:
             return self._frame()
 
     def finish_episode(self) -> Data:
-        """The steps up to the episode's last, from which some agents learn all that they do."""
+        """The steps up to the episode's last, from which some agents learn all that they do.
+
+        In a long episode it returns before that, to be called again.
+        """
         with self._guarded():
             run, deadline = self._experiment.run, time.monotonic() + EPISODE_SECONDS
             self._take_a_worked_step()
@@ -87,8 +91,9 @@ class Lab:
     def inspect(self, state: int) -> Data:
         with self._guarded():
             description = self._choices.table.describe(state)
-            actions = self._comparison().of_state(state)
-            return {"state": state, "description": description, "actions": actions}
+            now = self._comparison()
+            found = {"actions": now.of_state(state), "mistake": now.mistake_in(state)}
+            return {"state": state, "description": description} | found
 
     def drive(self, action: int | None = None) -> Data:
         """Take an action, or with none begin an episode."""
@@ -115,6 +120,7 @@ class Lab:
             "scene": scene_of(run.table, self._state),
             "learned": self._comparison().learned(),
             "score": experiment.figure(),
+            "is_within_limit": not run.agent.predicts and experiment.score().value is None,
             "is_optimal": not run.agent.predicts and bool(experiment.score().optimal),
             "curves": experiment.curves(),
             "step": self._step or None,

@@ -14,6 +14,8 @@ ROWS = (list, tuple, memoryview, np.ndarray)
 ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp)
 
 Span = tuple[int | None, ...]
+Returned = dict[tuple[Span, str], str]
+"""What came back, by the call's place and the name of the function that returned it."""
 
 
 class UnknownError(Exception):
@@ -102,11 +104,13 @@ class Substituting(ast.NodeTransformer):
 class Returning(ast.NodeTransformer):
     """Puts in what the calls at these places returned."""
 
-    def __init__(self, returned: dict[Span, str]) -> None:
+    def __init__(self, returned: Returned) -> None:
         self._returned = returned
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        text = self._returned.get(span_of(node))
+        # By name, since `max(row, key=f)` does not give what f last returned.
+        name = ast.unparse(node.func).rpartition(".")[2]
+        text = self._returned.get((span_of(node), name))
         return _literal(text) if text else self.generic_visit(node)
 
 

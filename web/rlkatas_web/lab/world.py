@@ -10,6 +10,9 @@ from rlkatas.runner.measures import in_play
 from rlkatas_registry import blame, placement_of
 
 MOST_ARROWS = 800
+ARROWS: dict[tuple[int, ...], str] = {
+    (-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right",
+}  # fmt: skip
 
 
 def world_of(table: Table) -> dict[str, Any]:
@@ -20,7 +23,7 @@ def world_of(table: Table) -> dict[str, Any]:
         descriptions = [str(table.rules.describe(state)) for state in states]
     return {
         "actions": [str(action) for action in table.actions],
-        "keys": [keys_of(table).get(action) for action in range(table.n_actions)],
+        "keys": _keys(table, layout["moves"] if layout and not layout["upward"] else {}),
         "gamma": table.gamma,
         "max_steps": table.max_steps,
         "in_play": in_play(table).tolist(),
@@ -43,6 +46,15 @@ def scene_of(table: Table, state: int) -> dict[str, Any]:
             "pieces": [{"name": name, "at": list(at[:2])} for name, at in pieces.items()],
             "towers": rules.towers(table.states[state]) if hasattr(rules, "towers") else None,
         }
+
+
+def _keys(table: Table, moves: dict[str, list[int]]) -> list[str | None]:
+    """An environment that names no keys still gets the arrows for its moves."""
+    keys, moves = keys_of(table), {} if table.rules.keys else moves
+    return [
+        ARROWS.get(tuple(moves.get(name, ())), keys.get(action))
+        for action, name in enumerate(table.actions)
+    ]
 
 
 def _successors(table: Table) -> list[list[int]] | None:

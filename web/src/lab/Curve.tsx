@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { Frame, Series } from "../python/calls";
 import { isDark } from "../shell/theme";
-import { brief } from "../wording";
+import { brief, count } from "../wording";
 import { opened } from "./run";
 
 const LIGHT = { text: "#4a5365", grid: "#e6e9ef", lines: ["#c2610a", "#0b62c4", "#1b2230"] };
@@ -32,7 +32,7 @@ export function Curve({ frame }: { frame: Frame }) {
       legend: { show: false },
       cursor: { show: false },
       padding: [8, 20, 0, 0],
-      scales: { x: { time: false } },
+      scales: { x: { time: false }, y: { range: rangeOfY } },
       axes: [
         { ...axis, size: 24, space: 70, incrs: [...Array(24).keys()].map(wholeStep) },
         { ...axis, size: 50 },
@@ -68,11 +68,18 @@ export function Curve({ frame }: { frame: Frame }) {
 
   const names = predicts
     ? ["", `error of the estimates ${brief(frame.score, 4)}`, "exact"]
-    : ["return", `exact score ${brief(frame.score, 4)}`, `optimum ${brief(best, 4)}`];
+    : [
+        "return",
+        `${frame.is_within_limit ? "within the limit" : "exact score"} ${brief(frame.score, 4)}`,
+        `optimum ${brief(best, 4)}`,
+      ];
   return (
     <section class="card curve">
       <h2>
-        Learning curve <small>by episode</small>
+        Curve{" "}
+        <small class="counts tally">
+          {count(frame.episodes, "episode")}, {count(frame.steps, "step")}
+        </small>
       </h2>
       <div class="chart" ref={home} role="img" aria-label={names.filter(Boolean).join(", ")} />
       <p class="legend">
@@ -88,6 +95,17 @@ export function Curve({ frame }: { frame: Frame }) {
       </p>
     </section>
   );
+}
+
+/** The first episodes can be so bad that they flatten all the rest, and are then left off the scale. */
+function rangeOfY({ data: [xs, ...series] }: uPlot, low: number, high: number): uPlot.Range.MinMax {
+  const last = xs[xs.length - 1] ?? 0;
+  const later = series.flatMap((ys) =>
+    Array.from(ys).flatMap((y, index) => (y != null && (xs[index] ?? 0) >= last / 10 ? [y] : [])),
+  );
+  const floor = Math.min(high, ...later);
+  const share = (high - floor) / (high - low);
+  return uPlot.rangeNum(last >= 100 && share > 0.005 && share < 0.3 ? floor : low, high, 0.1, true);
 }
 
 /** 1, 2, 5, 10, 20 and so on. */

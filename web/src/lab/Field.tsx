@@ -27,7 +27,7 @@ export function Field({ control, value = "", onChange }: Props) {
         <input
           type="range"
           aria-label={`${control.name} slider`}
-          min={0}
+          min={control.excludes_zero ? 0.01 : 0}
           max={1}
           step={0.01}
           value={draft || control.default || "0"}

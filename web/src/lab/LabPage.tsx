@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { python } from "../python/client";
 import { route } from "../shell/route";
 import { messageOf } from "../wording";
@@ -15,7 +15,7 @@ import { Toolbar } from "./Toolbar";
 
 export function LabPage() {
   const { query } = route.value;
-  useEffect(() => {
+  useLayoutEffect(() => {
     try {
       open(readQuery(query));
     } catch (error) {

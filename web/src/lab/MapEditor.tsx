@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Settings } from "../python/calls";
 import { Choice } from "./Choice";
 import { arrowOf } from "./maps/keys";
 import { change, opened, settings } from "./run";
@@ -12,9 +13,21 @@ function rowsNow(): string[] | undefined {
   return isWhole ? painted : opened.value.world?.rows;
 }
 
+/** Defaults may depend on the map's name, so those in use are written out before it is lost. */
+function withMap(map: string): Partial<Settings> {
+  const { env_controls = [], env_used = {}, world } = opened.value;
+  const derived = env_controls.filter((control) => !control.default && env_used[control.name]);
+  const kept = Object.fromEntries(derived.map(({ name }) => [name, env_used[name] ?? ""]));
+  const { env_params, gamma } = settings.value;
+  return {
+    env_params: { ...kept, ...env_params, map },
+    gamma: gamma ?? (derived.length ? `${world?.gamma}` : undefined),
+  };
+}
+
 /** Paint a map's cells, by mouse or by keyboard. */
 export function MapEditor() {
-  const [brush, setBrush] = useState("H");
+  const [chosen, setBrush] = useState("H");
   const [cursor, setCursor] = useState([0, 0]);
   const [rows, letters] = [rowsNow(), opened.value.map_letters];
   if (!rows || !letters) return null;
@@ -23,10 +36,11 @@ export function MapEditor() {
   if (Math.max(width, rows.length) > LONGEST_SIDE) {
     return <p class="card">Only a map of up to {LONGEST_SIDE} cells a side can be edited.</p>;
   }
+  const brush = chosen in letters ? chosen : (Object.keys(letters).at(-1) ?? "");
   const floor = Object.keys(letters)[1] ?? ".";
   const use = (next: string[]) => {
     const text = next.length > 1 ? next.join("/") : `[${next[0]}]`;
-    change({ env_params: { ...settings.value.env_params, map: text } });
+    change(withMap(text));
   };
   const paint = (row: number, column: number) => {
     const letter = rows[row]?.[column] === brush ? floor : brush;

@@ -33,7 +33,8 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
     [...states].filter((state) => frame.learned.marks?.[state] === 2).length;
   const wrong = wrongIn(world.in_play.keys());
   const gamma = Number(opened.value.agent_used?.gamma ?? world.gamma);
-  const best = opened.value.best;
+  const { best, has_value } = opened.value;
+  const within = has_value || !world.max_steps ? "" : ` within ${count(world.max_steps, "step")}`;
   const picker = panels.length > 1 && (
     <label class="panels">
       States
@@ -61,9 +62,14 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
         <section class="card learned">
           <h2>
             Learned <small>{Math.abs(gamma - world.gamma) > 1e-6 && `at gamma ${gamma}`}</small>
+            {frame.learned.is_stochastic && <small>likeliest actions</small>}
             {frame.learned.marks && (
-              <small class={`tally status ${wrong ? "wrong" : "passed"}`}>
-                {wrong ? `✕ ${count(wrong, "wrong action")}` : frame.is_optimal && "✓ optimal"}
+              <small class={`tally status ${frame.is_optimal ? "passed" : "wrong"}`}>
+                {wrong
+                  ? `✕ ${count(wrong, "wrong action")}`
+                  : frame.is_optimal
+                    ? "✓ optimal"
+                    : "not optimal"}
               </small>
             )}
           </h2>
@@ -76,12 +82,12 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
         <h2>
           Exact <small>at gamma {world.gamma}</small>
           <small class="tally">
-            {exact.actions ? `optimum ${brief(best, 4)}` : "the values of its policy"}
+            {exact.actions ? `optimum ${brief(best, 4)}${within}` : "the values of its policy"}
           </small>
         </h2>
         {picker}
         <Values {...shared} side={exact} name="Exact" />
-        <Legend scale={scale} world={world} />
+        <Legend scale={has_value ? scale : undefined} world={world} />
       </section>
     </>
   );

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { course, track } from "../course";
 import type { Control, Offer } from "../python/calls";
 import { isStarted } from "../work/files";
@@ -11,7 +12,12 @@ export function Sidebar() {
   const { env_controls, agent_controls, env_used, agent_used, world } = opened.value;
   const option = (name: "seed" | "episodes" | "gamma" | "max_steps", help: string, usual = "") => (
     <Field
-      control={{ name, help, default: usual, choices: [], is_open: true, is_fraction: false }}
+      control={{
+        name: name === "gamma" ? "task's gamma" : name,
+        help,
+        default: usual,
+        choices: [],
+      }}
       value={settings.value[name]}
       onChange={(value) => change({ [name]: value })}
     />
@@ -49,6 +55,7 @@ function Picker({
   offers: Offer[];
 }) {
   const chosen = settings.value[part];
+  const isByPointer = useRef(false);
   const own = course.katas
     .filter((kata) => track.includes(kata) || isStarted(kata))
     .filter((kata) => kata.exhibit?.settings[part] === OWN + kata.name);
@@ -62,7 +69,20 @@ function Picker({
     );
   return (
     <>
-      <select aria-label={label} value={chosen} onChange={(e) => choose(e.currentTarget.value)}>
+      <select
+        aria-label={label}
+        value={chosen}
+        onPointerDown={() => {
+          isByPointer.current = true;
+        }}
+        onKeyDown={() => {
+          isByPointer.current = false;
+        }}
+        onChange={({ currentTarget }) => {
+          if (isByPointer.current) currentTarget.blur(); // or the arrow keys would choose, and not drive
+          choose(currentTarget.value);
+        }}
+      >
         {!isListed && <option>{chosen}</option>}
         {offers.map(({ name }) => (
           <option key={name}>{name}</option>

@@ -6,7 +6,7 @@ export function StateValues({ world, frame }: { world: World; frame: Frame }) {
   if (!inspection.value) {
     return <p class="quiet">Click a state in a picture, or Tab to one and use the arrow keys.</p>;
   }
-  const { state, description, actions } = inspection.value;
+  const { state, description, actions, mistake } = inspection.value;
   const hasShares = actions.some(({ probability }) => probability !== undefined);
   return (
     <>
@@ -14,6 +14,7 @@ export function StateValues({ world, frame }: { world: World; frame: Frame }) {
         <b>{description}</b>: learned value {brief(frame.learned.values?.[state], 5)}, exact value{" "}
         {brief(opened.value.exact?.values?.[state], 5)}.
       </p>
+      {mistake && <p class="status wrong">✕ {mistake}</p>}
       {actions.length > 0 && (
         <table class="figures">
           <thead>
@@ -21,7 +22,7 @@ export function StateValues({ world, frame }: { world: World; frame: Frame }) {
               <th>action</th>
               <th>{hasShares ? "probability" : "learned Q"}</th>
               <th>exact Q</th>
-              <th>loses</th>
+              <th>below the best by</th>
             </tr>
           </thead>
           <tbody>
@@ -33,7 +34,7 @@ export function StateValues({ world, frame }: { world: World; frame: Frame }) {
                 </th>
                 <td>{brief(hasShares ? probability : learned, 5)}</td>
                 <td>{brief(exact, 5)}</td>
-                <td>{loss ? brief(loss, 4) : Number.isFinite(exact) ? "nothing" : "–"}</td>
+                <td>{loss ? brief(loss, 4) : Number.isFinite(exact) ? "0" : "–"}</td>
               </tr>
             ))}
           </tbody>

@@ -31,7 +31,6 @@ export function Toolbar() {
 }
 
 function Player() {
-  const frame = run.frame.value;
   const speed = run.speed.value;
   const pace = speed === Infinity ? "full speed" : `${count(speed, "step")}/s`;
   const isPlaying = run.isPlaying.value;
@@ -40,19 +39,15 @@ function Player() {
       <button
         type="button"
         class="primary play"
-        aria-disabled={!run.canRun.value}
+        aria-disabled={!run.canRun.value && !run.isOpening.value}
         onClick={isPlaying ? run.pause : run.play}
       >
         <span aria-hidden="true">{isPlaying ? "❚❚" : "▶︎"}</span> {isPlaying ? "Pause" : "Play"}
       </button>
-      <button type="button" aria-disabled={!run.canRun.value} onClick={() => run.step("step")}>
+      <button type="button" aria-disabled={!run.canRun.value} onClick={run.step}>
         One step
       </button>
-      <button
-        type="button"
-        aria-disabled={!run.canRun.value}
-        onClick={() => run.step("finish_episode")}
-      >
+      <button type="button" aria-disabled={!run.canRun.value} onClick={run.finishEpisode}>
         One episode
       </button>
       <button type="button" onClick={() => run.open(run.settings.value)}>
@@ -72,11 +67,6 @@ function Player() {
         />
         {pace}
       </span>
-      {frame && (
-        <span class="counts">
-          {count(frame.episodes, "episode")}, {count(frame.steps, "step")}
-        </span>
-      )}
     </>
   );
 }

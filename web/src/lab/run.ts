@@ -34,7 +34,9 @@ export const canRun = computed(
 export const isRacing = computed(() => isPlaying.value && speed.value > 20);
 export const ownKatas = computed(() => {
   const own = [settings.value.env, settings.value.agent].filter((name) => name.startsWith(OWN));
-  return [...new Set(own)].flatMap((name) => kataNamed(name.slice(OWN.length)) ?? []);
+  return [...new Set(own)]
+    .flatMap((name) => kataNamed(name.slice(OWN.length)) ?? [])
+    .filter((kata) => kata.exhibit);
 });
 
 /** Counts the runs, so that a late answer about an earlier one is dropped. */
@@ -117,14 +119,26 @@ function show(next: Frame) {
   if (inspection.value) refreshInspection(inspection.value.state);
 }
 
-export async function step(how: "step" | "finish_episode") {
+export async function step() {
   if (!canRun.value) return;
   pause();
   detail.value = "step";
-  await ask(() => call(how, {}, CALL), show);
+  await ask(() => call("step", {}, CALL), show);
+}
+
+export async function finishEpisode() {
+  const turn = ++plays;
+  const episodes = frame.value?.episodes;
+  detail.value = "step";
+  while (turn === plays && canRun.value && frame.value?.episodes === episodes) {
+    await ask(() => call("finish_episode", {}, CALL), show);
+    if (turn === plays) isPlaying.value = true; // so that an endless one can be paused
+  }
+  if (turn === plays) pause();
 }
 
 export async function play() {
+  playsOnOpening = isOpening.value;
   if (!canRun.value) return;
   const turn = ++plays;
   isPlaying.value = true;

@@ -71,8 +71,8 @@ export interface Control {
   help: string;
   default: string;
   choices: string[];
-  is_open: boolean;
-  is_fraction: boolean;
+  excludes_zero?: boolean;
+  is_fraction?: boolean;
 }
 
 /** A grid's row, column, panel and page, or a point's x, y and label. */
@@ -120,6 +120,7 @@ export interface Side {
   values?: number[];
   actions?: number[];
   marks?: number[];
+  is_stochastic?: boolean;
   /** Only for a task with a single state. */
   action_values?: number[];
 }
@@ -153,6 +154,8 @@ export interface Frame {
   learned: Side;
   score?: number;
   is_optimal: boolean;
+  /** Whether the score is a return within the step limit, since the policy has no finite value. */
+  is_within_limit: boolean;
   curves: { returns: Series; scores: Series };
   step?: Step;
   ending?: Ending;
@@ -169,11 +172,14 @@ export interface Opened {
   agent_used?: Record<string, string>;
   exact?: Side;
   best?: number;
+  /** Otherwise `best` is a return within the step limit. */
+  has_value?: boolean;
   frame?: Frame;
   problem?: string;
 }
 
 export interface Inspection {
+  mistake?: string;
   state: number;
   description: string;
   actions: {

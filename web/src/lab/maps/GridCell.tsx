@@ -5,8 +5,7 @@ import { Mark } from "./Figure";
 import { CELL } from "./Scenery";
 
 const ARROW = "M-8-1.4h8v-4l8.5 5.4-8.5 5.4v-4h-8z";
-const ROOM_FOR_ACTIONS = 9; // pixels
-const ROOM_FOR_NUMBERS = 32;
+const ROOM_FOR_NUMBERS = 32; // pixels
 
 interface Props {
   x: number;
@@ -27,7 +26,6 @@ export function GridCell({ x, y, width, pixels, layout, scale, value, action, ma
   const ground = (
     <rect class="cell" x={x - width / 2} y={y - CELL / 2} width={width} height={CELL} fill={fill} />
   );
-  if (pixels < ROOM_FOR_ACTIONS && mark !== 2) return ground;
   const hasNumber = pixels >= ROOM_FOR_NUMBERS && value !== undefined;
   const middle = hasNumber ? y - 4 : y;
   const [down = 0, right = 0] = layout.moves[action ?? ""] ?? [];
@@ -61,7 +59,7 @@ export function GridCell({ x, y, width, pixels, layout, scale, value, action, ma
         mark={mark}
         x={x + width / 2 - 8}
         y={y - 12}
-        radius={pixels < ROOM_FOR_ACTIONS ? 16 : hasNumber ? 5.5 : 8}
+        radius={hasNumber ? 5.5 : pixels < 18 ? 11 : 8}
       />
     </g>
   );

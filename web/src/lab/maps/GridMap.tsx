@@ -4,6 +4,10 @@ import { Figure, type MapProps, Outline, type Spot } from "./Figure";
 import { GridCell } from "./GridCell";
 import { CELL, type Geometry, Ground, geometryOf, Landmarks } from "./Scenery";
 
+import { Specks } from "./Specks";
+
+const ROOM_FOR_ACTIONS = 9; // pixels
+
 /** Values as a heat map, with an arrow or a name for each action. */
 export function GridMap({ name, world, side, scale, panel, here }: MapProps) {
   const layout = world.layout as Layout;
@@ -20,24 +24,30 @@ export function GridMap({ name, world, side, scale, panel, here }: MapProps) {
   const text = (12 * CELL) / pixels;
   const margin = hasAxes ? 3.4 * text : 0;
 
+  const ground = useMemo(() => <Ground layout={layout} geometry={geometry} />, [geometry]);
   const picture = useMemo(() => {
-    const actionAt = new Map(spots.map(({ state, x, y }) => [key(x, y), side.actions?.[state]]));
+    const named = pixels < ROOM_FOR_ACTIONS ? [] : spots;
+    const actionAt = new Map(named.map(({ state, x, y }) => [key(x, y), side.actions?.[state]]));
     return (
       <>
-        <Ground layout={layout} geometry={geometry} />
-        {spots.map(({ state, x, y }) => (
-          <GridCell
-            key={state}
-            {...{ x, y, layout, scale, pixels }}
-            width={geometry.cellWidth}
-            value={side.values?.[state]}
-            action={world.actions[side.actions?.[state] ?? -1]}
-            mark={side.marks?.[state]}
-          />
-        ))}
+        {ground}
+        {pixels < ROOM_FOR_ACTIONS ? (
+          <Specks {...{ spots, side, scale }} size={CELL} markRadius={(4 * CELL) / pixels} />
+        ) : (
+          spots.map(({ state, x, y }) => (
+            <GridCell
+              key={state}
+              {...{ x, y, layout, scale, pixels }}
+              width={geometry.cellWidth}
+              value={side.values?.[state]}
+              action={world.actions[side.actions?.[state] ?? -1]}
+              mark={side.marks?.[state]}
+            />
+          ))
+        )}
         <Landmarks layout={layout} geometry={geometry} taken={(x, y) => actionAt.has(key(x, y))} />
         {geometry.cellWidth > CELL && (
-          <path class="border" d={borders(spots, actionAt, geometry.cellWidth)} />
+          <path class="border" d={borders(named, actionAt, geometry.cellWidth)} />
         )}
         {hasAxes && <Axes layout={layout} geometry={geometry} text={text} />}
       </>

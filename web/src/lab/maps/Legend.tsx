@@ -31,8 +31,8 @@ export function Legend({ world, scale, marks }: { world: World; scale?: Scale; m
       {scale && hasBlanks(world) && <span>blank: never met</span>}
       {scale && (
         <span>
-          value {brief(scale.low)}
-          <i class="ramp" style={{ background: `linear-gradient(to right, ${RAMP})` }} />
+          value ≤ {brief(scale.low)}
+          <i class="ramp" style={{ background: `linear-gradient(to right, ${RAMP})` }} />≥{" "}
           {brief(scale.high)}
         </span>
       )}

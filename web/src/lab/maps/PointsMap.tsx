@@ -3,8 +3,10 @@ import type { Layout, Pair, Place } from "../../python/calls";
 import { brief } from "../../wording";
 import { paint } from "./colours";
 import { Figure, type MapProps, Mark, Outline, type Spot } from "./Figure";
+import { Specks } from "./Specks";
 
 const SIZE = 300;
+const MOST_DOTS = 800;
 const MOST_ARROWS = 100;
 const MOST_NAMES = 12;
 
@@ -36,7 +38,8 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
         return to ? [`M${from.x} ${from.y}L${to.x} ${to.y}`] : [];
       }),
     );
-    const dots = [...spots.values()].map((spot) => {
+    const roomy = spots.size > MOST_DOTS ? [] : [...spots.values()];
+    const dots = roomy.map((spot) => {
       const { state, x, y, label } = spot;
       const isLive = world.in_play[state];
       const { fill, ink } = paint(isLive ? side.values?.[state] : undefined, scale);
@@ -60,7 +63,7 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
         </g>
       );
     });
-    const marks = [...spots.values()].map(({ state, x, y }) => {
+    const marks = roomy.map(({ state, x, y }) => {
       const mark = side.marks?.[state];
       const aside = isRoomy ? 0.85 * radius : 0;
       return (
@@ -79,6 +82,14 @@ export function PointsMap({ name, world, side, scale, panel, here }: MapProps) {
       <>
         <path class="links" d={links.join("")} />
         {dots}
+        {spots.size > MOST_DOTS && (
+          <Specks
+            spots={[...spots.values()]}
+            {...{ side, scale }}
+            size={2 * radius}
+            markRadius={4}
+          />
+        )}
         {marks.filter(Boolean)}
         {notes.map(({ x, y, label }) => (
           <text

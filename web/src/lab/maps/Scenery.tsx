@@ -23,7 +23,10 @@ export function geometryOf({ map, places, upward, moves }: Layout): Geometry {
   const columns = span(map[0] ? [0, map[0].length - 1] : places.map(([, column]) => column));
   const [top = 0, left = 0] = [rows[0], columns[0]];
   // A chart of states, unlike a map, can have wide cells with room for their actions' names.
-  const cellWidth = map.length || Object.keys(moves).length ? CELL : 1.7 * CELL;
+  const cellWidth =
+    map.length || Object.keys(moves).length || rows.length > 30 || columns.length > 30
+      ? CELL
+      : 1.7 * CELL;
   const centre = ([row, column]: Pair) => ({
     x: cellWidth * (column - left + 0.5),
     y: CELL * (upward ? rows.length - (row - top) - 0.5 : row - top + 0.5),
