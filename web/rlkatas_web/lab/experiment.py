@@ -77,7 +77,8 @@ class Experiment:
         history = self.run.history
         edges = np.unique(np.linspace(0, len(history), CURVE_POINTS + 1).astype(int))
         means = history.binned(edges)[-1] if len(history) else []
+        scores = self._scores | {self.run.episodes: self.figure()}
         return {
             "returns": [edges[1:].tolist(), [finite(float(mean)) for mean in means]],
-            "scores": [list(self._scores), list(self._scores.values())],
+            "scores": [list(scores), list(scores.values())],
         }

@@ -35,7 +35,7 @@ export function Curve({ frame }: { frame: Frame }) {
       scales: { x: { time: false }, y: { range: rangeOfY } },
       axes: [
         { ...axis, size: 24, space: 70, incrs: [...Array(24).keys()].map(wholeStep) },
-        { ...axis, size: 50 },
+        { ...axis, size: 56, values: (_, ticks) => ticks.map((tick) => brief(tick, 4)) },
       ],
       series: [
         {},

@@ -5,8 +5,8 @@ export function Working({ step }: { step?: Step }) {
   if (!step) {
     return (
       <p class="quiet">
-        Press <b>Play</b> to watch the agent learn. Press <b>One step</b>, or play slowly, to see
-        its own lines of code worked out in numbers.
+        Press <b>One step</b>, or play slowly, to see the agent's own lines of code worked out in
+        numbers.
       </p>
     );
   }
