@@ -5,11 +5,12 @@ from rlkatas.base.spreadsheets import safe_cell
 from rlkatas.base.terminal import screen
 from rlkatas.base.wording import columns, number
 from rlkatas.tables.csv_reading import read_transitions
-from rlkatas_registry import Registry, explain, unknown
+from rlkatas_registry import Registry, check_parameters, explain, unknown
 
 __all__ = [
     "Registry",
     "back_up",
+    "check_parameters",
     "columns",
     "destination",
     "explain",

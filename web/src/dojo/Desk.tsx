@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { labAddress } from "../lab/link";
-import { openExhibit } from "../lab/run";
+import { openExhibit } from "../lab/opening";
 import type { Kata } from "../python/calls";
 import { announce, dismiss } from "../shell/Notices";
 import { modulesOf, pathOf, textOf, type } from "../work/files";

@@ -2,10 +2,10 @@ import { useEffect } from "preact/hooks";
 import { kataNamed } from "../course";
 import { announce } from "../shell/Notices";
 import { amend, route } from "../shell/route";
-import { dueKata, recheck } from "./checking";
 import { currentKata, kataAddress } from "./current";
 import { Desk } from "./Desk";
 import { Markdown } from "./Markdown";
+import { dueKata, recheck } from "./rechecking";
 import { Track } from "./Track";
 
 export function DojoPage() {

@@ -1,7 +1,6 @@
 /** Ask Python for verdicts and hints, and keep what it says. */
 
-import { computed, signal } from "@preact/signals";
-import { course } from "../course";
+import { signal } from "@preact/signals";
 import type { Kata, Verdict } from "../python/calls";
 import { call, Ended } from "../python/client";
 import { isStarted } from "../work/files";
@@ -82,23 +81,4 @@ export async function hint(kata: Kata) {
   const job = call("hint", { kata: kata.name, work: work(kata) });
   const { notes, ...hints } = await during(kata, "Finding a hint", job);
   note(kata.name, { notes, hints: { ...hints, asked: Date.now() } });
-}
-
-const rechecked = signal(new Set<string>());
-const attemptAt = (kata: Kata) => `${progressOf(kata.name).build} ${sourceOf(kata)}`;
-
-/** Work that was imported, or last checked by another build. */
-export const dueKata = computed(() =>
-  course.katas.find((kata) => {
-    const { build = WORKER_FILE } = progressOf(kata.name);
-    const isDue = build !== WORKER_FILE && isStarted(kata) && !kata.needs_processes;
-    return isDue && !rechecked.value.has(attemptAt(kata));
-  }),
-);
-
-/** Each answer is tried once, since two tabs of different builds would take turns for ever. */
-export async function recheck(kata: Kata) {
-  const attempt = attemptAt(kata);
-  await grade(kata, true).catch(() => undefined);
-  rechecked.value = new Set(rechecked.value).add(attempt);
 }

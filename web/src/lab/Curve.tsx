@@ -3,7 +3,7 @@ import uPlot from "uplot";
 import type { Frame, Series } from "../python/calls";
 import { isDark } from "../shell/theme";
 import { brief, count } from "../wording";
-import { opened } from "./run";
+import { opened } from "./state";
 
 const LIGHT = { text: "#4a5365", grid: "#e6e9ef", lines: ["#c2610a", "#0b62c4", "#1b2230"] };
 const DARK = { text: "#a9b3c6", grid: "#2a3243", lines: ["#f0a14a", "#6cb2ff", "#e8ecf4"] };
@@ -70,7 +70,7 @@ export function Curve({ frame }: { frame: Frame }) {
     ? ["", `error of the estimates ${brief(frame.score, 4)}`, "exact"]
     : [
         "return",
-        `${frame.is_within_limit ? "within the limit" : "exact score"} ${brief(frame.score, 4)}`,
+        `${frame.is_within_limit ? "exact, with limit" : "exact score"} ${brief(frame.score, 4)}`,
         `optimum ${brief(best, 4)}`,
       ];
   return (

@@ -2,8 +2,8 @@ import type { Frame, World } from "../python/calls";
 import { Printed } from "../shell/Preformatted";
 import { Choice } from "./Choice";
 import { Result } from "./Result";
-import { detail, isPlaying } from "./run";
 import { StateValues } from "./StateValues";
+import { detail, isPlaying } from "./state";
 import { Working } from "./Working";
 
 export function Details({ world, frame }: { world: World; frame: Frame }) {

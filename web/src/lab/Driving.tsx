@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { World } from "../python/calls";
-import { drive, takeAction } from "./run";
+import { takeAction } from "./acting";
+import { drive } from "./state";
 
 const ARROWS: Record<string, string> = { up: "↑", down: "↓", left: "←", right: "→" };
 

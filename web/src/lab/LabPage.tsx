@@ -8,9 +8,10 @@ import { Driving } from "./Driving";
 import { readQuery } from "./link";
 import { MapEditor } from "./MapEditor";
 import { OwnCode } from "./OwnCode";
+import { close, open } from "./opening";
 import { Pictures } from "./Pictures";
-import { close, frame, isOpening, mode, open, opened, problem } from "./run";
 import { Sidebar } from "./Sidebar";
+import { frame, isOpening, mode, opened, problem } from "./state";
 import { Toolbar } from "./Toolbar";
 
 export function LabPage() {

@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import type { Settings } from "../python/calls";
 import { Choice } from "./Choice";
 import { arrowOf } from "./maps/keys";
-import { change, opened, settings } from "./run";
+import { change } from "./opening";
+import { opened, settings } from "./state";
 
 const LONGEST_SIDE = 30;
 

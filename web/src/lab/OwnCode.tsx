@@ -1,14 +1,12 @@
 import { kataAddress } from "../dojo/current";
 import { STATUSES } from "../dojo/statuses";
-import { verdictOn } from "../work/progress";
-import { ownKatas } from "./run";
+import { ownCode } from "./state";
 
 /** Which of the learner's code is running, and what its kata's checks say of it. */
 export function OwnCode() {
   return (
     <>
-      {ownKatas.value.map((kata) => {
-        const status = verdictOn(kata)?.status ?? "unchecked";
+      {ownCode.value.map(({ kata, verdict: { status } }) => {
         return (
           <p key={kata.name} class="own-code">
             <b class={`status ${status}`}>

@@ -10,7 +10,7 @@ import { PlainMap } from "./maps/PlainMap";
 import { PointsMap } from "./maps/PointsMap";
 import { panelsOf } from "./maps/panels";
 import { hasScenePicture, ScenePicture } from "./maps/ScenePicture";
-import { drive, isRacing, mode, opened } from "./run";
+import { drive, isRacing, mode, opened } from "./state";
 
 const MAPS = { grid: GridMap, points: PointsMap, line: LineMap };
 
@@ -20,7 +20,8 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
   const scene = (mode.value === "drive" && drive.value?.scene) || frame.scene;
   const scale = useMemo(() => scaleFor(world, exact), [world, exact]);
   const panels = useMemo(() => panelsOf(world), [world]);
-  const [chosen, setChosen] = useState("");
+  const [picked, setChosen] = useState("");
+  const chosen = panels.some(({ name }) => name === picked) ? picked : "";
   const followed = useRef("");
   const here = panels.find(({ states }) => states.has(scene.state));
   if (here && !isRacing.value) followed.current = here.name;

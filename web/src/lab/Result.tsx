@@ -1,7 +1,6 @@
 import { kataAddress } from "../dojo/current";
-import type { Ending, Kata } from "../python/calls";
-import { verdictOn } from "../work/progress";
-import { ownKatas } from "./run";
+import type { Ending, Kata, Verdict } from "../python/calls";
+import { ownCode } from "./state";
 
 export function Result({ ending }: { ending?: Ending }) {
   if (!ending) {
@@ -13,7 +12,7 @@ export function Result({ ending }: { ending?: Ending }) {
     );
   }
   // The causes take the code to be right, so they would mislead where it is not.
-  const failing = ownKatas.value.filter((kata) => verdictOn(kata)?.status !== "passed");
+  const failing = ownCode.value.filter(({ verdict }) => verdict.status !== "passed");
   const [headline, ...rest] = ending.score.split("\n");
   return (
     <div class="result">
@@ -25,8 +24,8 @@ export function Result({ ending }: { ending?: Ending }) {
       <p>
         <b>{headline}</b> {rest.join(" ")} {ending.stopped}
       </p>
-      {failing.map((kata) => (
-        <NotPassed key={kata.name} kata={kata} />
+      {failing.map(({ kata, verdict }) => (
+        <NotPassed key={kata.name} kata={kata} verdict={verdict} />
       ))}
       {!failing.length &&
         ending.advice.map((advice, index) => (
@@ -45,13 +44,13 @@ export function Result({ ending }: { ending?: Ending }) {
   );
 }
 
-function NotPassed({ kata }: { kata: Kata }) {
+function NotPassed({ kata, verdict }: { kata: Kata; verdict: Verdict }) {
   return (
     <div class="callout diagnosis">
       <h3>
         Your code does not pass <a href={kataAddress(kata)}>{kata.name}</a> yet
       </h3>
-      <p>{verdictOn(kata)?.diagnosis ?? "Mend that before you change any setting."}</p>
+      <p>{verdict.diagnosis ?? "Mend that before you change any setting."}</p>
     </div>
   );
 }

@@ -4,7 +4,8 @@ import type { Control, Offer } from "../python/calls";
 import { isStarted } from "../work/files";
 import { Field } from "./Field";
 import { OWN } from "./link";
-import { change, opened, settings } from "./run";
+import { change } from "./opening";
+import { opened, settings } from "./state";
 
 const ALWAYS_SHOWN = 3;
 

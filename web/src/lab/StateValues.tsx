@@ -1,6 +1,6 @@
 import type { Frame, World } from "../python/calls";
 import { brief } from "../wording";
-import { inspection, opened } from "./run";
+import { inspection, opened } from "./state";
 
 export function StateValues({ world, frame }: { world: World; frame: Frame }) {
   if (!inspection.value) {

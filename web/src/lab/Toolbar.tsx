@@ -1,7 +1,9 @@
 import { announce } from "../shell/Notices";
 import { count } from "../wording";
+import { enter, finishEpisode, play, SPEEDS, step } from "./acting";
 import { Choice } from "./Choice";
-import * as run from "./run";
+import { open } from "./opening";
+import { canRun, isOpening, isPlaying, mode, opened, pause, settings, speed } from "./state";
 
 async function copyLink(): Promise<string> {
   try {
@@ -13,15 +15,15 @@ async function copyLink(): Promise<string> {
 }
 
 export function Toolbar() {
-  const modes: [typeof run.mode.value, string][] = [
+  const modes: [typeof mode.value, string][] = [
     ["learn", "Learn"],
     ["drive", "Drive"],
   ];
-  if (run.opened.value.map_letters) modes.push(["edit", "Edit map"]);
+  if (opened.value.map_letters) modes.push(["edit", "Edit map"]);
   return (
     <div class="toolbar">
-      <Choice label="Mode" options={modes} value={run.mode.value} onChange={run.enter} />
-      {run.mode.value === "learn" && <Player />}
+      <Choice label="Mode" options={modes} value={mode.value} onChange={enter} />
+      {mode.value === "learn" && <Player />}
       <span class="gap" />
       <button type="button" onClick={() => announce(copyLink())}>
         Copy link
@@ -31,26 +33,25 @@ export function Toolbar() {
 }
 
 function Player() {
-  const speed = run.speed.value;
-  const pace = speed === Infinity ? "full speed" : `${count(speed, "step")}/s`;
-  const isPlaying = run.isPlaying.value;
+  const pace = speed.value === Infinity ? "full speed" : `${count(speed.value, "step")}/s`;
   return (
     <>
       <button
         type="button"
         class="primary play"
-        aria-disabled={!run.canRun.value && !run.isOpening.value}
-        onClick={isPlaying ? run.pause : run.play}
+        aria-disabled={!canRun.value && !isOpening.value}
+        onClick={isPlaying.value ? pause : play}
       >
-        <span aria-hidden="true">{isPlaying ? "❚❚" : "▶︎"}</span> {isPlaying ? "Pause" : "Play"}
+        <span aria-hidden="true">{isPlaying.value ? "❚❚" : "▶︎"}</span>{" "}
+        {isPlaying.value ? "Pause" : "Play"}
       </button>
-      <button type="button" aria-disabled={!run.canRun.value} onClick={run.step}>
+      <button type="button" aria-disabled={!canRun.value} onClick={step}>
         One step
       </button>
-      <button type="button" aria-disabled={!run.canRun.value} onClick={run.finishEpisode}>
+      <button type="button" aria-disabled={!canRun.value} onClick={finishEpisode}>
         One episode
       </button>
-      <button type="button" onClick={() => run.open(run.settings.value)}>
+      <button type="button" onClick={() => open(settings.value)}>
         Restart
       </button>
       <span class="speed">
@@ -59,10 +60,10 @@ function Player() {
           aria-label="Speed"
           aria-valuetext={pace}
           min={0}
-          max={run.SPEEDS.length - 1}
-          value={run.SPEEDS.indexOf(speed)}
+          max={SPEEDS.length - 1}
+          value={SPEEDS.indexOf(speed.value)}
           onInput={(event) => {
-            run.speed.value = run.SPEEDS[event.currentTarget.valueAsNumber] ?? speed;
+            speed.value = SPEEDS[event.currentTarget.valueAsNumber] ?? speed.value;
           }}
         />
         {pace}

@@ -1,5 +1,5 @@
 import { labAddress } from "../lab/link";
-import { settings } from "../lab/run";
+import { settings } from "../lab/state";
 import { python } from "../python/client";
 import { route } from "./route";
 import { Transfer } from "./Transfer";

@@ -3,10 +3,10 @@ from typing import Annotated, Any
 from numpy.random import Generator
 
 from rlkatas import Agent, Environment, Range, Task
+from rlkatas.authoring import check_parameters
 from rlkatas_agents.q_learning import QLearning
 from rlkatas_dojo import Code, Exhibit, Wrong, real, show
 from rlkatas_envs.hanoi import Hanoi
-from rlkatas_registry import check_parameters
 
 
 def your_settings(code: Code) -> tuple[dict[str, Any], int]:

@@ -2,7 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import type { Pair, Side, World } from "../../python/calls";
-import { inspect, inspection, mode } from "../run";
+import { inspect } from "../acting";
+import { inspection, mode } from "../state";
 import type { Scale } from "./colours";
 import { arrowOf } from "./keys";
 import type { Panel } from "./panels";

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { brief } from "../../wording";
-import { inspect, inspection } from "../run";
+import { inspect } from "../acting";
+import { inspection } from "../state";
 import { paint } from "./colours";
 import type { MapProps } from "./Figure";
 
