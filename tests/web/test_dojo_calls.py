@@ -85,8 +85,8 @@ def test_one_check_cannot_help_the_next(site):
 
 def test_a_module_beside_the_kata_is_read_afresh_each_time(site):
     def status(helper):
-        given = work("from helper import update")
-        given["files"]["q-learning/helper.py"] = helper
+        given = work("from my_rule import update")
+        given["files"]["q-learning/my_rule.py"] = helper
         return calls.check(site, "q-learning", given)["verdict"]["status"]
 
     assert (status(answer(site, "+ gamma", "- gamma")), status(answer(site))) == ("wrong", "passed")
