@@ -1,8 +1,10 @@
 """A kata is a folder of six files. docs/writing-katas.md describes them."""
 
 import re
+import runpy
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 FILES = ("README.md", "hints.md", "stub.py", "solution.py", "twin.py", "checks.py")
 
@@ -22,6 +24,10 @@ class KataFolder:
 
     def text(self, file: str) -> str:
         return (self.folder / file).read_text(encoding="utf-8")
+
+    def checks(self) -> dict[str, Any]:
+        """The names in its checks.py, run afresh."""
+        return runpy.run_path(str(self.folder / "checks.py"))
 
     @property
     def title(self) -> str:

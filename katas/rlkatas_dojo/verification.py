@@ -1,6 +1,5 @@
 """Make sure that a kata is fair. `rlkatas check` calls this."""
 
-import runpy
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,7 +49,7 @@ def faults(kata: KataFolder) -> Iterator[tuple[str, str, str]]:
 
 def pitfalls_of(kata: KataFolder) -> list[Pitfall]:
     """The known mistakes that its checks.py names."""
-    names = runpy.run_path(str(kata.folder / "checks.py"))
+    names = kata.checks()
     return [value for value in names.values() if isinstance(value, Pitfall)]
 
 

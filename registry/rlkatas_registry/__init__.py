@@ -13,7 +13,7 @@ from rlkatas_registry.errors import (
 from rlkatas_registry.hooks import hookimpl
 from rlkatas_registry.layouts import Cell, Layout, Point
 from rlkatas_registry.parameters import Parameter, Range, check_parameters, parameters_of
-from rlkatas_registry.placement import Placement, overrides, placement_of
+from rlkatas_registry.placement import Placement, natural_of, overrides, placement_of
 
 __all__ = [
     "Agent",
@@ -36,6 +36,7 @@ __all__ = [
     "check_parameters",
     "explain",
     "hookimpl",
+    "natural_of",
     "overrides",
     "parameters_of",
     "placement_of",

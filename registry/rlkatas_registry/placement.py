@@ -24,9 +24,14 @@ def placement_of(env: Environment) -> "Placement | None":
     return Placement(env, layout)
 
 
+def natural_of(env: Environment) -> Any:
+    """The environment itself, and not the view that numbers its states."""
+    return getattr(env, "natural", env)
+
+
 def overrides(env: Environment, method: str) -> bool:
     """Whether the environment, or the one that it numbers, has its own version of a method."""
-    return getattr(type(getattr(env, "natural", env)), method) is not getattr(Environment, method)
+    return getattr(type(natural_of(env)), method) is not getattr(Environment, method)
 
 
 class Placement:

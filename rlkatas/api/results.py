@@ -282,8 +282,11 @@ class Training(Result):
         for mark in dict.fromkeys(marks):
             yield f"  after {mark.steps:>{width},} steps it {mark}"
 
-    def __repr__(self) -> str:
+    def stop_in_words(self) -> str:
         limits = {"budget": self.budget, "longest": self.run.longest_episode}
+        return f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}."
+
+    def __repr__(self) -> str:
         return "\n".join(
             [
                 f"Trained {self.run.name} on {self.table.title}: "
@@ -292,7 +295,7 @@ class Training(Result):
                 *([f"Settings: {settings(self.settings)}"] if self.settings else []),
                 *self._course(),
                 *self._illegal_steps(),
-                f"Stopped because {WHY_IT_STOPPED[self.stopped].format(**limits)}.",
+                self.stop_in_words(),
                 *(() if self._is_unscored else self._verdict()),
             ]
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rlkatas.base.sampling import bisect, gaussian, pick
 from rlkatas.tables.table import Table, check_state
-from rlkatas_registry import Outcome, RlkatasError, unknown
+from rlkatas_registry import Outcome, RlkatasError, natural_of, unknown
 
 
 class GymnasiumView(gymnasium.Env[int, int]):
@@ -33,7 +33,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
         self._max_episode_steps = table.max_steps  # tutorials read and set it by this name
         self.lastaction: int | None = None
         if table.env is not None:
-            vars(self).update(getattr(table.env, "natural", table.env).gym_attributes())
+            vars(self).update(natural_of(table.env).gym_attributes())
         self._cumulative_starts = self.initial_state_distrib.cumsum()
         self._state, self._steps = int(table.start_state[0]), 0
 
@@ -41,7 +41,7 @@ class GymnasiumView(gymnasium.Env[int, int]):
         """The rules' own extras, such as `encode` and `decode`."""
         if name.startswith("_") or name == "table":
             raise AttributeError(name)
-        return getattr(getattr(self.table.rules, "natural", self.table.rules), name)
+        return getattr(natural_of(self.table.rules), name)
 
     @property
     def s(self) -> int:

@@ -14,7 +14,14 @@ from rlkatas.plugins.recipes import Recipe
 from rlkatas.solver import graph
 from rlkatas.tables.failures import BrokenTableError, Failure, failure_at
 from rlkatas.tables.table import Table
-from rlkatas_registry import PluginCrashError, RlkatasError, explain, overrides, placement_of
+from rlkatas_registry import (
+    PluginCrashError,
+    RlkatasError,
+    explain,
+    natural_of,
+    overrides,
+    placement_of,
+)
 
 MOST_STATES = 20_000  # to render, and to ask again in another order; beyond it, an even sample
 COLUMNS = ("indptr", "probability", "next_state", "reward", "terminated", "penalty")
@@ -73,7 +80,7 @@ def _repeatable(recipe: Recipe, table: Table) -> Iterator[Failure]:
                 expected = f"the same answer as before, {in_words(first)}"
                 yield failure_at(table.name, env, row, "repeatable", expected, in_words(again))
                 return
-    for asked in (getattr(env, "natural", env), recipe.environment()):
+    for asked in (natural_of(env), recipe.environment()):
         if failure := _departure(table, tabulate(asked, table.name, {}), "repeatable"):
             yield failure
             return

@@ -23,7 +23,7 @@ from rlkatas.plugins.numbering import Numbered, numbered
 from rlkatas.runner.following import trajectory
 from rlkatas.solver.evaluation import evaluate_policy
 from rlkatas.tables.table import Table, check_state
-from rlkatas_registry import Environment, RlkatasError, blame, overrides, placement_of
+from rlkatas_registry import Environment, RlkatasError, blame, natural_of, overrides, placement_of
 
 MAX_FRAMES = 1024
 STATE_PICTURES = {"grid": grids.draw_state, "points": points.draw_state, "line": charts.draw_state}
@@ -48,7 +48,7 @@ def plot_state(env: Environment | Table, state: object, path: PathLike | None = 
 
 def _frames(env: Environment, states: list[int]) -> Iterator[Picture]:
     """A picture of each state: the environment's own, or else its layout's, or else its text."""
-    with blame(f"Drawing {type(getattr(env, 'natural', env)).__name__}"):
+    with blame(f"Drawing {type(natural_of(env)).__name__}"):
         placement = None if overrides(env, "draw") else placement_of(env)
         for state in states:
             figure = Picture(env.describe(state), 5, 4.6)

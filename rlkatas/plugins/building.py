@@ -17,7 +17,7 @@ from rlkatas.solver.continuing import episode_length
 from rlkatas.tables import rules
 from rlkatas.tables.failures import BrokenTableError, Failure, state_in_words
 from rlkatas.tables.table import Table
-from rlkatas_registry import Environment, RlkatasError, explain
+from rlkatas_registry import Environment, RlkatasError, explain, natural_of
 
 MAX_TRANSITIONS = 30_000_000
 COMPILED_FROM = 500_000  # rows. The size decides and not the clock, so a table is always the same.
@@ -68,7 +68,7 @@ def lasting_params(table: Table) -> dict[str, Any]:
     """The parameters that build this table again, in any folder and with any seed."""
     if table.env is None:
         return table.params
-    return {**table.params, **getattr(table.env, "natural", table.env).saved_params()}
+    return {**table.params, **natural_of(table.env).saved_params()}
 
 
 def _seeded(found: Recipe, seed: int | None) -> Recipe:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlkatas.base.arrays import Flags, Floats
 from rlkatas.tables.failures import BrokenTableError, Failure, state_in_words
-from rlkatas_registry import Environment, explain
+from rlkatas_registry import Environment, explain, overrides
 
 
 def legal_numbers(env: Environment, state: Any) -> list[int]:
@@ -41,7 +41,7 @@ def read_legal(env: Environment, name: str) -> Flags | None:
 
 def read_noise(env: Environment, name: str, legal: Flags | None) -> Floats | None:
     """A standard deviation for each row, or None if they are all 0."""
-    if type(getattr(env, "natural", env)).reward_noise is Environment.reward_noise:
+    if not overrides(env, "reward_noise"):
         return None
     noise = np.zeros((env.n_states, len(env.actions)))
     with _reading(env, name, "reward-noise", "a finite standard deviation of at least 0") as states:

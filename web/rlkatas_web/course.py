@@ -1,6 +1,5 @@
 """All that the page can show before Python has loaded. The build asks for it once."""
 
-from importlib.metadata import version
 from typing import Any
 
 from rlkatas import RlkatasError, list_plugins
@@ -19,7 +18,6 @@ def course_of(site: Site) -> dict[str, Any]:
     if site.registry.problems:
         raise RlkatasError("\n".join(site.registry.problems))
     return {
-        "version": version("rlkatas"),
         "track": katas_of(site.track, list(site.katas)),
         "katas": [_kata(site, name, kata) for name, kata in site.katas.items()],
         "environments": _offers(listing["environments"]),

@@ -2,7 +2,6 @@
 
 import inspect
 import pdb
-import runpy
 import sys
 from bisect import bisect_left
 from collections.abc import Callable
@@ -30,7 +29,7 @@ class Rerun:
 
     def __init__(self, kata: KataFolder, path: Path) -> None:
         self.kata, self.path = kata, path
-        self.check = runpy.run_path(str(kata.folder / "checks.py"))["check"]
+        self.check = kata.checks()["check"]
 
     def failing_call(self) -> int:
         """Its number, from 1, or 0 if the code fails before any call.

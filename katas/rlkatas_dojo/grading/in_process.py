@@ -1,6 +1,5 @@
 """Check code in this very process, for notebooks and debuggers. Nothing limits its time."""
 
-import runpy
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ from rlkatas_dojo.grading.verdicts import Verdict
 def check_here(kata: KataFolder, namespace: Mapping[str, Any]) -> Verdict:
     """The verdict on the functions in a dict, such as a notebook's `globals()`."""
     with _no_breakpoints():
-        verdict = judge(runpy.run_path(str(kata.folder / "checks.py")), Code(namespace))
+        verdict = judge(kata.checks(), Code(namespace))
     return replace(verdict, tasks=tasks.count(kata))
 
 

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import random
-import runpy
 import sys
 import tempfile
 from contextlib import redirect_stdout, suppress
@@ -16,6 +15,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from rlkatas_dojo.folder import KataFolder
 from rlkatas_dojo.grading import tasks
 from rlkatas_dojo.grading.cases import Checks
 from rlkatas_dojo.grading.code import Code
@@ -42,7 +42,7 @@ def main(
 
         resource.setrlimit(resource.RLIMIT_DATA, (MEGABYTES << 20, MEGABYTES << 20))
     tempfile.tempdir = str(Path(answers).parent)  # which is cleared however this process ends
-    checks = runpy.run_path(str(Path(folder, "checks.py")))
+    checks = KataFolder(Path(folder)).checks()
     with Path(answers).open("a", encoding="utf-8", buffering=1) as lines:
         for kind, file in jobs:
             random.seed(0)

@@ -1,6 +1,5 @@
 """The terminal's checks, search and pay-off, run in this process."""
 
-import runpy
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -41,7 +40,7 @@ def locate(kata: Kata, file: Path, verdict: Verdict) -> Verdict:
     finds = []
     # A file that Python cannot read has no edits. Whatever stops the search, the verdict stands.
     with afresh(file.parent), listening(Prints()), suppress(Exception):
-        for repair in repairs(_checks(kata), file, verdict.task):
+        for repair in repairs(kata.checks(), file, verdict.task):
             finds.append(repair.summary())
     return pointing_at(finds, verdict)
 
@@ -62,7 +61,7 @@ def _run(
     so_far: list[Verdict],
 ) -> Verdict:
     """`so_far` may come to hold a verdict, which then stands even if time runs out."""
-    checks, code, prints, seconds = _checks(kata), Code(file), Prints(), seconds * slowness()
+    checks, code, prints, seconds = kata.checks(), Code(file), Prints(), seconds * slowness()
     expired: list[Verdict] = []
 
     def on_expiry(frame: FrameType) -> None:
@@ -78,7 +77,3 @@ def _run(
         except BaseException as error:
             verdict = so_far[0] if so_far else verdict_on(error, code)
     return replace([*expired, verdict][0], output=str(prints), tasks=tasks.count(kata))
-
-
-def _checks(kata: Kata) -> Checks:
-    return runpy.run_path(str(kata.folder / "checks.py"))

@@ -99,9 +99,11 @@ class Comparison:
 
     def mistake_in(self, state: int) -> str | None:
         """In words. An action that ties can still be a mistake, if it leads round in circles."""
+        if self._run.agent.predicts:
+            return None
         mistakes = Mistakes(self._score)
         places = np.flatnonzero(mistakes.states == state)
-        if self._run.agent.predicts or not len(places):
+        if not len(places):
             return None
         mistake = mistakes[int(places[0])]
         return f"Here it{str(mistake).removeprefix(mistake.description + ':')}"

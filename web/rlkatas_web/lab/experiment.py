@@ -54,7 +54,7 @@ class Experiment:
                 self.score(), self.run.history, self.seeded, self._monitor, self._course.length,
                 end.value,
             )  # fmt: skip
-        if self.result or self.run.episodes >= self._next_point:
+        if self.run.episodes >= self._next_point:
             self._scores[self.run.episodes] = self.figure()
             is_large = self.run.table.n_transitions > QUICK_TO_SCORE
             self._next_point = self.run.episodes + 1 + self.run.episodes // (3 if is_large else 20)
@@ -72,12 +72,12 @@ class Experiment:
         # A tight step limit cuts a loop's losses, and must not make it look better than the best.
         return score.greedy_return if score.earned < score.best else None
 
-    def curves(self) -> dict[str, Any]:
-        """Each as its episodes and its figures."""
+    def curves(self, latest: float | None) -> dict[str, Any]:
+        """Each as its episodes and its figures. The scores end with `latest`."""
         history = self.run.history
         edges = np.unique(np.linspace(0, len(history), CURVE_POINTS + 1).astype(int))
         means = history.binned(edges)[-1] if len(history) else []
-        scores = self._scores | {self.run.episodes: self.figure()}
+        scores = self._scores | {self.run.episodes: latest}
         return {
             "returns": [edges[1:].tolist(), [finite(float(mean)) for mean in means]],
             "scores": [list(scores), list(scores.values())],

@@ -37,10 +37,12 @@ class Pending:
 
     def __init__(self, frame: FrameType, statement: Statement) -> None:
         self.statement, self._frame, self._returned = statement, frame, Returned()
-        is_test = isinstance(statement, ast.If)
-        value: Any = statement.test if isinstance(statement, ast.If) else statement.value
+        value: Any
+        if isinstance(statement, ast.If):
+            value, code = statement.test, f"if {ast.unparse(statement.test)}:"
+        else:
+            value, code = statement.value, ast.unparse(statement)
         self._value = value
-        code = f"if {ast.unparse(self._value)}:" if is_test else ast.unparse(statement)
         self.line = Line(frame.f_code.co_name, code)
         self._target: Any = getattr(statement, "targets", [getattr(statement, "target", None)])[0]
         substituting = Substituting(frame)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from rlkatas import Table, Training
-from rlkatas.api.results import WHY_IT_STOPPED
 from rlkatas.base.wording import count, number
 from rlkatas_web.lab.comparison import Comparison
 from rlkatas_web.lab.substitution import in_numbers
@@ -49,11 +48,10 @@ def _changes(table: Table, before: Comparison, after: Comparison) -> list[str]:
 
 def ending_of(training: Training) -> dict[str, Any]:
     """The verdict on a run that has stopped, in the terminal's words."""
-    limits = {"budget": training.budget, "longest": training.run.longest_episode}
     predicts = training.agent.predicts
     mistakes = [] if predicts else training.mistakes[:MISTAKES_SHOWN]
     return {
-        "stopped": f"Stopped because {WHY_IT_STOPPED[training.stopped].format(**limits)}.",
+        "stopped": training.stop_in_words(),
         "optimal": None if predicts else bool(training.optimal),
         "score": "\n".join(training.estimates_in_words())
         if predicts

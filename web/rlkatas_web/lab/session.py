@@ -10,7 +10,7 @@ from typing import Any
 from rlkatas import RlkatasError
 from rlkatas_dojo.grading.crashes import timeout, verdict_on
 from rlkatas_dojo.grading.prints import Prints
-from rlkatas_registry import explain
+from rlkatas_registry import explain, natural_of
 from rlkatas_web.clock import slowness, time_limit
 from rlkatas_web.dojo.calls import on_the_page
 from rlkatas_web.isolation import listening
@@ -21,7 +21,7 @@ from rlkatas_web.lab.driving import Drive
 from rlkatas_web.lab.experiment import Experiment
 from rlkatas_web.lab.reports import ending_of, step_in_words
 from rlkatas_web.lab.working import Working
-from rlkatas_web.lab.world import natural_rules, scene_of, world_of
+from rlkatas_web.lab.world import scene_of, world_of
 from rlkatas_web.site import Site
 
 SECONDS = 8  # for one call into a learner's code
@@ -50,7 +50,7 @@ class Lab:
                 self._experiment = experiment = Experiment(choices)
                 self._drive = Drive(choices.table, choices.seed)
                 self._state = int(choices.table.start_state[0])
-                opened["env_used"] = in_use(vars(natural_rules(choices.table)))
+                opened["env_used"] = in_use(vars(natural_of(choices.table.rules)))
                 opened["agent_used"] = in_use(experiment.seeded.settings())
                 opened["exact"] = self._comparison().exact()
                 opened["best"] = experiment.score().best
@@ -114,15 +114,16 @@ class Lab:
 
     def _frame(self) -> Data:
         experiment, run = self._experiment, self._experiment.run
+        score, figure = experiment.score(), experiment.figure()
         return {
             "episodes": run.episodes,
             "steps": run.steps,
             "scene": scene_of(run.table, self._state),
-            "learned": self._comparison().learned(),
-            "score": experiment.figure(),
-            "is_within_limit": not run.agent.predicts and experiment.score().value is None,
-            "is_optimal": not run.agent.predicts and bool(experiment.score().optimal),
-            "curves": experiment.curves(),
+            "learned": Comparison(run, score).learned(),
+            "score": figure,
+            "is_within_limit": not run.agent.predicts and score.value is None,
+            "is_optimal": not run.agent.predicts and bool(score.optimal),
+            "curves": experiment.curves(figure),
             "step": self._step or None,
             "ending": experiment.result and ending_of(experiment.result),
             "output": str(self._prints),

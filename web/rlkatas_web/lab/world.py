@@ -7,7 +7,7 @@ import numpy as np
 from rlkatas import Table, layout_of
 from rlkatas.api.playing import keys_of
 from rlkatas.runner.measures import in_play
-from rlkatas_registry import blame, placement_of
+from rlkatas_registry import blame, natural_of, placement_of
 
 MOST_ARROWS = 800
 ARROWS: dict[tuple[int, ...], str] = {
@@ -17,7 +17,7 @@ ARROWS: dict[tuple[int, ...], str] = {
 
 def world_of(table: Table) -> dict[str, Any]:
     """What does not change as an agent learns."""
-    layout, rules = layout_of(table), natural_rules(table)
+    layout, rules = layout_of(table), natural_of(table.rules)
     with blame(f"The environment {table.name}"):
         states = range(0 if layout else table.n_states)
         descriptions = [str(table.rules.describe(state)) for state in states]
@@ -35,7 +35,7 @@ def world_of(table: Table) -> dict[str, Any]:
 
 
 def scene_of(table: Table, state: int) -> dict[str, Any]:
-    env, rules = table.rules, natural_rules(table)
+    env, rules = table.rules, natural_of(table.rules)
     with blame(f"The environment {table.name}"):
         placement = placement_of(env)
         pieces = placement.pieces(state) if placement else {}
@@ -64,8 +64,3 @@ def _successors(table: Table) -> list[list[int]] | None:
     likeliest = np.lexsort((-table.probability, table.row_numbers))[table.indptr[:-1]]
     found: list[list[int]] = table.next_state[likeliest].reshape(table.n_states, -1).tolist()
     return found
-
-
-def natural_rules(table: Table) -> Any:
-    """The environment itself, and not the view that numbers its states."""
-    return getattr(table.rules, "natural", table.rules)

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { labAddress } from "../lab/link";
 import { openExhibit } from "../lab/opening";
 import type { Kata } from "../python/calls";
-import { announce, dismiss } from "../shell/Notices";
+import { complain, dismiss } from "../shell/Notices";
 import { modulesOf, pathOf, textOf, type } from "../work/files";
 import { verdictOn } from "../work/progress";
 import { unsaved } from "../work/storage";
@@ -14,10 +14,9 @@ import { Versions } from "./Versions";
 
 /** The editor, its buttons, and what the checks say. */
 export function Desk({ kata }: { kata: Kata }) {
-  const report = (job: Promise<void>) => job.catch((error) => announce(Promise.reject(error)));
   const onCheck = () => {
     dismiss();
-    report(check(kata));
+    check(kata).catch(complain);
   };
   const paths = [pathOf(kata), ...modulesOf(kata)];
   const [path, setPath] = useState(pathOf(kata));
@@ -64,7 +63,7 @@ export function Desk({ kata }: { kata: Kata }) {
             >
               Check <kbd>Ctrl+Enter</kbd>
             </button>
-            <button type="button" onClick={() => report(hint(kata))}>
+            <button type="button" onClick={() => hint(kata).catch(complain)}>
               Hint
             </button>
           </>

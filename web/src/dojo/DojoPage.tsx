@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { kataNamed } from "../course";
-import { announce } from "../shell/Notices";
+import { complain } from "../shell/Notices";
 import { amend, route } from "../shell/route";
 import { currentKata, kataAddress } from "./current";
 import { Desk } from "./Desk";
@@ -15,7 +15,7 @@ export function DojoPage() {
   useEffect(() => {
     if (page !== "dojo" || (named && !kataNamed(named))) {
       const wanted = page === "dojo" ? `kata “${named}”` : `page “${page}”`;
-      announce(Promise.reject(`This site has no ${wanted}. Here is ${kata.name} instead.`));
+      complain(`This site has no ${wanted}. Here is ${kata.name} instead.`);
     }
     amend(kataAddress(kata));
     document.title = `${kata.title} · rlkatas`;

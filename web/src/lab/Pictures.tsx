@@ -14,6 +14,8 @@ import { drive, isRacing, mode, opened } from "./state";
 
 const MAPS = { grid: GridMap, points: PointsMap, line: LineMap };
 
+const tally = (wrong: number) => (wrong ? ` (${wrong} wrong)` : "");
+
 /** The world as it is now, and the learned and exact values side by side. */
 export function Pictures({ world, exact, frame }: { world: World; exact: Side; frame: Frame }) {
   const isLearning = mode.value === "learn";
@@ -23,7 +25,7 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
   const [picked, setChosen] = useState("");
   const chosen = panels.some(({ name }) => name === picked) ? picked : "";
   const followed = useRef("");
-  const here = panels.find(({ states }) => states.has(scene.state));
+  const here = panels.find(({ places }) => places.has(scene.state));
   if (here && !isRacing.value) followed.current = here.name;
   const panel = panels.find(({ name }) => name === (chosen || followed.current)) ?? panels[0];
 
@@ -41,10 +43,10 @@ export function Pictures({ world, exact, frame }: { world: World; exact: Side; f
       States
       <select value={chosen} onChange={(event) => setChosen(event.currentTarget.value)}>
         <option value="">{chosen ? "follow the agent" : followed.current}</option>
-        {panels.map(({ name, states }) => (
+        {panels.map(({ name, places }) => (
           <option key={name} value={name}>
             {name}
-            {isLearning && !isRacing.value && wrongIn(states) ? ` (${wrongIn(states)} wrong)` : ""}
+            {isLearning && !isRacing.value && tally(wrongIn(places.keys()))}
           </option>
         ))}
       </select>

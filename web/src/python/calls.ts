@@ -1,7 +1,6 @@
 /** The calls that rlkatas_web/calls.py answers. Python's None arrives as undefined. */
 
 export interface Course {
-  version: string;
   track: string[];
   katas: Kata[];
   environments: Offer[];

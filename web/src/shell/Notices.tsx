@@ -14,8 +14,12 @@ export async function announce(job: Promise<string>) {
   try {
     notice.value = { text: await job, isProblem: false };
   } catch (error) {
-    notice.value = { text: messageOf(error), isProblem: true };
+    complain(error);
   }
+}
+
+export function complain(problem: unknown) {
+  notice.value = { text: messageOf(problem), isProblem: true };
 }
 
 export function dismiss() {

@@ -16,10 +16,10 @@ export const pathOf = (kata: Kata) => `${kata.name}/kata.py`;
 export const codeOf = (kata: Kata) => files.value[pathOf(kata)] ?? kata.stub;
 export const isStarted = (kata: Kata) => codeOf(kata) !== kata.stub;
 
+const stubs: Files = Object.fromEntries(course.katas.map((kata) => [pathOf(kata), kata.stub]));
+
 /** With the stub of each kata that is untouched. */
-export function withStubs(): Files {
-  return { ...Object.fromEntries(course.katas.map((k) => [pathOf(k), k.stub])), ...files.value };
-}
+export const withStubs = (): Files => ({ ...stubs, ...files.value });
 
 /** The other Python files in a kata's folder, which come with an import. */
 export function modulesOf(kata: Kata): string[] {
@@ -29,7 +29,7 @@ export function modulesOf(kata: Kata): string[] {
     .sort();
 }
 
-export const textOf = (path: string) => withStubs()[path] ?? "";
+export const textOf = (path: string) => files.value[path] ?? stubs[path] ?? "";
 
 /** Save what was typed over `before`. If another tab has saved since, that is kept too. */
 export function type(path: string, before: string, text: string) {
@@ -41,8 +41,7 @@ export function type(path: string, before: string, text: string) {
 /** Whether there was other work in its place, which is now a backup. */
 export function replace(path: string, text: string): boolean {
   const old = stored.value.get(FILE + path);
-  const isStub = course.katas.some((kata) => pathOf(kata) === path && kata.stub === old);
-  const displaces = old !== undefined && old !== text && !isStub;
+  const displaces = old !== undefined && old !== text && old !== stubs[path];
   if (displaces) backUp(path, old);
   store(FILE + path, text);
   return displaces;

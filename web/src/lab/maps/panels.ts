@@ -3,7 +3,6 @@ import type { Place, World } from "../../python/calls";
 /** States that are drawn together, with their places. */
 export interface Panel {
   name: string;
-  states: Set<number>;
   places: Map<number, Place>;
 }
 
@@ -11,10 +10,8 @@ export function panelsOf({ layout }: World): Panel[] {
   const panels = new Map<string, Panel>();
   layout?.places.forEach((place, index) => {
     const name = layout.kind === "grid" ? place.slice(2).filter(Boolean).join(", ") : "";
-    const panel = panels.get(name) ?? { name, states: new Set(), places: new Map() };
-    const state = layout.shown[index] ?? 0;
-    panel.states.add(state);
-    panel.places.set(state, place);
+    const panel = panels.get(name) ?? { name, places: new Map() };
+    panel.places.set(layout.shown[index] ?? 0, place);
     panels.set(name, panel);
   });
   return [...panels.values()];
